@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# make [WERROR=1]	build ./stackhog
+# make check		run its tests; FUZZ_RUNS= and FUZZ_SEED= steer the fuzzer
+# make install		or uninstall; both honour DESTDIR and PREFIX
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
+COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
+
+PKG_CONFIG ?= pkg-config
+PYTHON ?= python3
+CFLAGS ?= -O2 -g
+
+version := $(shell cat ../VERSION)
+libraries := json-c libdw libelf
+
+# These are other people's headers, so their warnings are not ours.
+library_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(libraries)))
+library_libs = $(shell $(PKG_CONFIG) --libs $(libraries))
+
+compile = $(CC) -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(version)"' -I. $(library_cflags) \
+	  -Wall -Wextra -Wshadow -Wmissing-prototypes $(if $(filter 1,$(WERROR)),-Werror) \
+	  -MMD -MP $(CPPFLAGS)
+sanitize := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+sources := $(sort $(wildcard *.c))
+objects := $(sources:%.c=build/%.o)
+fuzz_objects := $(patsubst %.c,build/sanitized/%.o,$(filter-out main.c,$(sources)) tests/fuzz.c)
+
+all: stackhog
+
+stackhog: $(objects)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(library_libs) $(LDLIBS)
+
+build/%.o: %.c | dependencies
+	@mkdir -p $(@D)
+	$(compile) $(CFLAGS) -c -o $@ $<
+
+build/main.o: ../VERSION
+
+build/fuzz: $(fuzz_objects)
+	$(CC) $(sanitize) -o $@ $^ $(library_libs)
+
+build/sanitized/%.o: %.c | dependencies
+	@mkdir -p $(@D)
+	$(compile) $(sanitize) -c -o $@ $<
+
+build/stackhog.1: ../Documentation/stackhog.1 ../VERSION
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(version)/' $< >$@
+
+# need: what it is, the command that finds it, its Debian package
+need = $(2) >/dev/null 2>&1 || { \
+	echo "The stackhog command needs $(1): install the package $(3)." >&2; missing=1; }
+
+dependencies:
+	@missing=0; \
+	$(call need,pkg-config,$(PKG_CONFIG) --version,pkg-config); \
+	$(call need,json-c,$(PKG_CONFIG) --exists json-c,libjson-c-dev); \
+	$(call need,libdw from elfutils,$(PKG_CONFIG) --exists libdw libelf,libdw-dev); \
+	exit $$missing
+
+check: stackhog build/fuzz
+	@CC='$(CC)' $(PYTHON) -B tests/run.py
+
+install: stackhog build/stackhog.1
+	install -D -m 755 stackhog '$(DESTDIR)$(BINDIR)/stackhog'
+	install -D -m 644 build/stackhog.1 '$(DESTDIR)$(MANDIR)/man1/stackhog.1'
+	install -D -m 644 completion.bash '$(DESTDIR)$(COMPLETIONDIR)/stackhog'
+
+uninstall:
+	rm -f '$(DESTDIR)$(BINDIR)/stackhog' '$(DESTDIR)$(MANDIR)/man1/stackhog.1' \
+	      '$(DESTDIR)$(COMPLETIONDIR)/stackhog'
+
+clean:
+	rm -rf build stackhog
+
+-include $(objects:.o=.d) $(fuzz_objects:.o=.d)
+
+.PHONY: all dependencies check install uninstall clean
+.DELETE_ON_ERROR:

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Amounts of stack as users write them, and whether a trace keeps within one. */
+#include <ctype.h>
+#include <string.h>
+
+#include "budget.h"
+#include "scan.h"
+
+#define WHOLE_STACK	10000
+
+bool bytes_parse(long long *bytes, const char *text)
+{
+	const char *p = scan_number(text, bytes);
+
+	if (!p || *bytes < 0)
+		return false;
+
+	/* Reports print "12,288", so that gets pasted back. */
+	while (*p == ',' && strspn(p + 1, "0123456789") == 3 && *bytes <= MAX_NUMBER) {
+		long long group;
+
+		p = scan_number(p + 1, &group);
+		*bytes = *bytes * 1000 + group;
+	}
+	if (!strcasecmp(p, "K") || !strcasecmp(p, "KiB"))
+		*bytes *= 1024;
+	else if (*p)
+		return false;
+	return *bytes <= MAX_NUMBER;
+}
+
+bool budget_parse(struct budget *budget, const char *text)
+{
+	const char *p;
+
+	budget->text = text;
+	budget->relative = strchr(text, '%');
+	if (!budget->relative)
+		return bytes_parse(&budget->amount, text);
+
+	p = scan_number(text, &budget->amount);
+	if (!isdigit((unsigned char)*text) || budget->amount == UNKNOWN)
+		return false;
+
+	budget->amount *= 100;
+	if (*p == '.') {
+		p++;
+		for (int unit = 10; unit && isdigit((unsigned char)*p); unit /= 10)
+			budget->amount += (*p++ - '0') * unit;
+	}
+	return !strcmp(p, "%") && budget->amount <= WHOLE_STACK;
+}
+
+long long budget_bytes(const struct budget *budget, const struct record *record)
+{
+	if (!budget->text)
+		return UNKNOWN;
+	if (!budget->relative)
+		return budget->amount;
+	if (record->stack_size <= 0)
+		return UNKNOWN;
+	return record->stack_size * budget->amount / WHOLE_STACK;
+}
+
+bool budget_exceeded(const struct trace *trace)
+{
+	for (size_t i = 0; i < trace->nr_records; i++) {
+		long long limit = budget_bytes(&trace->budget, &trace->records[i]);
+
+		if (limit != UNKNOWN && record_depth(&trace->records[i]) > limit)
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# bash completion for stackhog(1)
+
+# Offer the lines that compgen prints, keeping file names with spaces whole.
+_stackhog_offer()
+{
+	mapfile -t COMPREPLY < <(compgen "$@")
+}
+
+# Everything from word $1 on belongs to the command that "run" will run.
+_stackhog_command()
+{
+	if declare -F _command_offset >/dev/null; then
+		_command_offset "$1"
+	elif (($1 == COMP_CWORD)); then
+		_stackhog_offer -c -- "${COMP_WORDS[COMP_CWORD]}"
+	fi
+}
+
+_stackhog()
+{
+	local cur=${COMP_WORDS[COMP_CWORD]} prev=${COMP_WORDS[COMP_CWORD - 1]}
+	local options i
+
+	COMPREPLY=()
+	if ((COMP_CWORD == 1)); then
+		_stackhog_offer -W 'report run diff --help --version' -- "$cur"
+		return
+	fi
+
+	case ${COMP_WORDS[1]} in
+	report)
+		options='--budget --format --output --debuginfo --stack-size --all'
+		;;
+	run)
+		options='--budget --through --filter --format --output --debuginfo --all'
+		for ((i = 2; i < COMP_CWORD; i++)); do
+			if [[ ${COMP_WORDS[i]} == -- ]]; then
+				_stackhog_command $((i + 1))
+				return
+			fi
+		done
+		;;
+	diff)
+		options='--tolerance --format'
+		;;
+	*)
+		return
+		;;
+	esac
+
+	# bash splits --format=json into three words.
+	if [[ $cur == = ]]; then
+		cur=
+	elif [[ $prev == = ]]; then
+		prev=${COMP_WORDS[COMP_CWORD - 2]}
+	fi
+
+	case $prev in
+	--format)
+		_stackhog_offer -W 'text json folded svg' -- "$cur"
+		;;
+	--budget | --tolerance | --stack-size | --through | --filter) ;;
+	*)
+		if [[ $cur == -* ]]; then
+			_stackhog_offer -W "$options --help" -- "$cur"
+		else
+			compopt -o filenames 2>/dev/null
+			_stackhog_offer -f -- "$cur"
+		fi
+		;;
+	esac
+}
+
+complete -F _stackhog stackhog

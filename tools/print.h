@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The printers, other than JSON's. */
+#ifndef STACKHOG_PRINT_H
+#define STACKHOG_PRINT_H
+
+#include <stdio.h>
+
+#include "compare.h"
+
+/* With @all, recursion is not folded and hogs get a full report. */
+void print_text(FILE *out, const struct trace *trace, bool all);
+void print_diff_text(FILE *out, const struct comparison *comparison);
+
+int print_folded(FILE *out, const struct trace *trace);
+int print_diff_folded(FILE *out, const struct comparison *comparison);
+
+void print_svg(FILE *out, const struct trace *trace, bool all);
+void print_diff_svg(FILE *out, const struct comparison *comparison);
+
+#endif

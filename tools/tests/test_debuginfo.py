@@ -1,0 +1,103 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Source lines and local variables, from objects compiled on the spot."""
+import lzma
+import os
+import re
+import shlex
+from pathlib import Path
+
+from helpers import DATA, Case, table, unwrapped
+
+SOURCE = (DATA / "locals.c").read_text()
+CC = os.environ.get("CC", "cc")
+
+
+def line_of(mark: str) -> int:
+    return SOURCE[:SOURCE.index(f"/* {mark} */")].count("\n") + 1
+
+
+class Debuginfo(Case):
+    def build(self, name: str, *flags: str, cc: str = CC) -> Path:
+        self.require("objdump")
+        self.write("locals.c", SOURCE)
+        path = self.write(name, "")
+        kind = ["-c"] if ".ko" in name else ["-nostdlib", "-static",
+                                             "-Wl,-e,outer"]
+        self.call(*shlex.split(cc), "-O2", "-g", "-fno-stack-protector", *kind,
+                  *flags, "-o", path, "locals.c")
+        return path
+
+    def trace(self, path: Path, module: str = "", longer: int = 0) -> str:
+        """A table that stops in outer(), at the return from its last call."""
+        symbol = re.search(r"(?m)^(\w+) .*\t(\w+) +outer$",
+                           self.call("objdump", "-t", path))
+        calls = re.findall(r"\t(?:callq?|blx?|jalr?|brasl)\s.*\n *(\w+):",
+                           self.call("objdump", "--disassemble=outer",
+                                     "--no-show-raw-insn", path))
+        assert symbol
+        start, size = (int(number, 16) for number in symbol.groups())
+        return table([(928, f"outer+{int(calls[-1], 16) - start:#x}"
+                       f"/{size + longer:#x} {module}")])
+
+    def assert_described(self, text: str, *args: object) -> None:
+        (frame,) = self.record(text, *args)["frames"]
+        self.assertEqual(frame["source"], [
+            {"function": "helper", "file": "locals.c",
+             "line": line_of("call")},
+            {"function": "outer", "file": "locals.c",
+             "line": line_of("inlined")}])
+        self.assertEqual(frame["locals"], [
+            {"name": "request", "type": "struct request", "size": 600,
+             "function": "outer"},
+            {"name": "grid", "size": 300, "function": "helper",
+             "type": frame["locals"][1]["type"]}])
+        self.assertRegex(frame["locals"][1]["type"], r"^short.*\[10\]\[15\]$")
+
+    def test_kernel(self) -> None:
+        path = self.build("vmlinux")
+        self.assert_described(self.trace(path), "--debuginfo", path)
+        text = unwrapped(self.report(self.trace(path), "--debuginfo", path))
+        self.assertIn(f"outer locals.c:{line_of('inlined')} "
+                      "600 request: struct request 300 grid", text)
+        self.assertIn(f"inlined helper locals.c:{line_of('call')}", text)
+
+    def test_module(self) -> None:
+        for flag in ("-gdwarf-4", "-gdwarf-5", "-ffunction-sections"):
+            path = self.build("my-fs.ko", flag)
+            self.assert_described(self.trace(path, "[my_fs]"),
+                                  "--debuginfo", path)
+
+    def test_clang(self) -> None:
+        self.require("clang")
+        path = self.build("m.ko", cc="clang")
+        self.assert_described(self.trace(path, "[m]"), "--debuginfo", path)
+
+    def test_compressed_module_in_a_folder(self) -> None:
+        path = self.build("m.ko")
+        self.write("tree/fs/m.ko.xz", lzma.compress(path.read_bytes()))
+        self.assert_described(self.trace(path, "[m]"), "--debuginfo", "tree")
+
+    def test_usual_places(self) -> None:
+        debug, release = "root/usr/lib/debug", os.uname().release
+        self.assert_described(self.trace(
+            self.build(f"{debug}/boot/vmlinux-{release}")))
+        self.assert_described(self.trace(
+            self.build(f"{debug}/lib/modules/{release}/kernel/m.ko"), "[m]"))
+
+    def test_saved_with_the_trace(self) -> None:
+        path = self.build("vmlinux")
+        self.assert_described(self.report(self.trace(path), "--format=json",
+                                          "--debuginfo", path))
+
+    def test_other_build(self) -> None:
+        path = self.build("vmlinux")
+        self.assertNotIn("locals.c", self.report(self.trace(path, longer=-4),
+                                                 "--debuginfo", path))
+        self.assertIn("is not the build that was traced", self.stderr)
+
+    def test_useless_files(self) -> None:
+        path = self.build("vmlinux", "-g0")
+        self.report(self.trace(path), "--debuginfo", path)
+        self.assertIn("has no debug information", self.stderr)
+        self.report(self.trace(path), "--debuginfo", "locals.c", status=2)
+        self.assertIn("cannot read it as ELF", self.stderr)

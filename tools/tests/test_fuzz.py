@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0
+"""A seeded run of fuzz.c, which is built with the sanitizers."""
+import os
+import subprocess
+
+from helpers import DATA, TOOLS, Case
+
+
+class Fuzz(Case):
+    def test_parsers_and_printers(self) -> None:
+        runs = os.environ.get("FUZZ_RUNS", "1500")
+        done = subprocess.run(
+            [TOOLS / "build/fuzz", os.environ.get("FUZZ_SEED", "1"), runs,
+             *sorted(DATA.glob("*.txt")), DATA / "version-1.json"],
+            cwd=TOOLS / "build", capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr +
+                         "The input is in tools/build/fuzz-failure.")
+        # Mutants that are all refused would test next to nothing.
+        self.assertGreater(int(done.stdout.split()[0]), int(runs) / 2)
