@@ -20,9 +20,9 @@ libraries := json-c libdw libelf
 library_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(libraries)))
 library_libs = $(shell $(PKG_CONFIG) --libs $(libraries))
 
-compile = $(CC) -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(version)"' -I. $(library_cflags) \
+compile = $(CC) -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(version)"' \
 	  -Wall -Wextra -Wshadow -Wmissing-prototypes $(if $(filter 1,$(WERROR)),-Werror) \
-	  -MMD -MP $(CPPFLAGS)
+	  -I. $(library_cflags) -MMD -MP $(CPPFLAGS)
 sanitize := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 sources := $(sort $(wildcard *.c))

@@ -87,6 +87,11 @@ static int save(const char *path, const struct trace *trace)
 	if (replacement_open(&new, path)) {
 		if (trace)
 			print_json(new.file, trace);
+		if (ftello(new.file) > (off_t)MAX_INPUT_MIB << 20) {
+			replacement_close(&new, false);
+			return fail("not saving %s: past the limit of %d MiB it could not be read back",
+				    path, MAX_INPUT_MIB);
+		}
 		if (replacement_close(&new, trace))
 			return 0;
 	}

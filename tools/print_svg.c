@@ -36,6 +36,7 @@
 #define ALARM		"#c62828"
 #define KERNEL_COLOUR	"#8fa3b8"
 #define OTHERS_COLOUR	"#c9c2b6"
+#define MISSING_COLOUR	"#d9dde2"
 
 static const char *const palette[] = {
 	"#e69f00", "#0072b2", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#7b5ea7", "#b5b52a",
@@ -170,7 +171,7 @@ static void draw_gauge(struct picture *pic, const struct panel *panel)
 
 	draw_box(pic, MARGIN, GAUGE_TOP, GAUGE_WIDTH, GAUGE_HEIGHT, PALE, NULL);
 	draw_box(pic, MARGIN, GAUGE_TOP, scale(panel->used, whole, GAUGE_WIDTH), GAUGE_HEIGHT,
-		 OTHERS_COLOUR, NULL);
+		 MISSING_COLOUR, NULL);
 	fputs("<g shape-rendering=\"crispEdges\">\n", pic->out);
 	for (size_t i = 0; i < record->nr_frames; i++) {
 		const struct frame *frame = &record->frames[i];
@@ -212,13 +213,18 @@ static void draw_column(struct picture *pic, const struct panel *panel)
 	const struct record *record = panel->record;
 	long long step = tick_step(panel->used, panel->column_height / 40);
 
-	draw_box(pic, COLUMN_LEFT, COLUMN_TOP, COLUMN_WIDTH, panel->column_height, PALE,
-		 "rows that are missing from the table");
+	draw_box(pic, COLUMN_LEFT, COLUMN_TOP, COLUMN_WIDTH, panel->column_height, MISSING_COLOUR,
+		 NULL);
 	for (size_t i = 0; i < record->nr_frames; i++) {
 		const struct frame *frame = &record->frames[i];
 		double top = column_y(panel, frame->depth - frame->size);
 		double height = column_y(panel, frame->depth) - top;
+		struct gap gap = gap_after(record, i);
+		double above = column_y(panel, frame->depth - frame->size - gap.bytes);
 
+		if (gap.present && top - above > LINE)
+			draw_caption(pic, COLUMN_LEFT + COLUMN_WIDTH / 2, (above + top) / 2 + 4,
+				     "middle", "rows missing");
 		/* Leave a hairline between frames, where they can spare it. */
 		if (height > 0)
 			draw_box(pic, COLUMN_LEFT, top, COLUMN_WIDTH,
@@ -332,8 +338,8 @@ static void draw_panel(struct picture *pic, const struct panel *panel)
 	draw_cycles(pic, panel, legend_end);
 	draw_labels(pic, panel);
 	draw_caption(pic, COLUMN_LEFT, COLUMN_TOP + panel->column_height + LINE, "start",
-		     pool_printf("%s frames to scale, outermost at the top%s",
-				 commas(record->nr_frames),
+		     pool_printf("%s to scale, outermost at the top%s",
+				 plural(record->nr_frames, "frame"),
 				 panel->nr_labels < record->nr_frames ?
 				 "; the biggest are named" : ""));
 }

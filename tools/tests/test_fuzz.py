@@ -12,6 +12,9 @@ class Fuzz(Case):
         done = subprocess.run(
             [TOOLS / "build/fuzz", os.environ.get("FUZZ_SEED", "1"), runs,
              *sorted(DATA.glob("*.txt")), DATA / "version-1.json"],
+            # GCC's UBSan has its own runtime: let ASan keep the input for it.
+            env=self.env | {"UBSAN_OPTIONS": "abort_on_error=1",
+                            "ASAN_OPTIONS": "handle_abort=1"},
             cwd=TOOLS / "build", capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr +
                          "The input is in tools/build/fuzz-failure.")

@@ -83,6 +83,13 @@ class Saved(Case):
         self.assertEqual(old.read_text(), "precious")
         self.assertEqual(list(self.tmp.iterdir()), [old])
 
+    def test_what_could_not_be_read_back_is_not_saved(self) -> None:
+        old = self.write("out.json", "precious")
+        self.report("0) 8 8 f+0x1\n# warning: " + "\\" * (33 << 20),
+                    "--format=folded", "-o", old, status=2)
+        self.assertIn("could not be read back", self.stderr)
+        self.assertEqual(old.read_text(), "precious")
+
     def test_replacing_keeps_the_link_and_the_mode(self) -> None:
         target = self.write("target", "old")
         target.chmod(0o640)
