@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# kbuild reads Kbuild, not this. Documentation/testing.rst describes the QEMU targets.
+
+KDIR ?= /lib/modules/$(shell uname -r)/build
+KBUILD = $(MAKE) -C $(KDIR) M=$(CURDIR)
+RELEASE = $(shell sed -n 's/.*UTS_RELEASE "\(.*\)"/\1/p' $(KDIR)/include/generated/utsrelease.h)
+INSTALLED = $(DESTDIR)/lib/modules/$(RELEASE)/updates/stackhog.ko
+DEPMOD = $(if $(DESTDIR),:,depmod $(RELEASE))
+
+modules: headers
+	$(KBUILD) modules
+
+headers:
+	@test -f $(KDIR)/Makefile || { echo "There are no kernel headers in $(KDIR):" \
+		"install linux-headers-$$(uname -r), or set KDIR." >&2; exit 1; }
+
+tools:
+	$(MAKE) -C tools
+
+# Not modules_install, which may strip the names that tables need, or sign again.
+install: modules tools
+	install -D -m 644 stackhog.ko $(INSTALLED)
+	$(DEPMOD)
+	$(MAKE) -C tools install
+
+uninstall: headers
+	rm -f $(INSTALLED)
+	$(DEPMOD)
+	$(MAKE) -C tools uninstall
+
+clean:
+	if [ -f $(KDIR)/Makefile ]; then $(KBUILD) clean; fi
+	if [ -d tools ]; then $(MAKE) -C tools clean; fi
+
+# $(call option,NAME,VARIABLE) passes a variable on as it was typed, if it was.
+option = $(if $(filter command environment,$(origin $2)),--$1='$(subst ','\'',$(value $2))')
+OPTIONS = $(call option,targets,TARGETS)
+
+test: OPTIONS += $(call option,hooks,HOOKS) $(call option,tests,TESTS)
+soak: OPTIONS += $(call option,hooks,HOOKS) $(call option,minutes,MINUTES) $(call option,loads,LOADS)
+measure: OPTIONS += $(call option,command,COMMAND) $(call option,kernel,KERNEL) \
+	$(call option,kdir,KDIR) $(call option,module,MODULE) $(call option,modules,MODULES) \
+	$(call option,files,FILES) $(call option,parameters,PARAMETERS)
+unexport COMMAND
+
+QEMU_GOALS := demo test soak bench proof variants measure lint
+$(QEMU_GOALS):
+	@command -v python3 >/dev/null || { echo "==> installing host packages: python3"; \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$sudo apt-get update -qq && $$sudo apt-get install -y -qq python3; }
+	@MAKEFLAGS= selftests/qemu/run $@ $(OPTIONS)
+
+.PHONY: modules headers tools install uninstall clean $(QEMU_GOALS)

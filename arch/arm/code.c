@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* 32-bit Arm: the A32 instructions that make frames and calls. */
+
+#include <linux/bitops.h>
+#include <asm/opcodes.h>
+
+#include "arch.h"
+
+#define LR	BIT(14)
+#define PC	BIT(15)
+#define ALWAYS	0xe
+#define PUSH_LR	0xe52de004
+#define POP_LR	0xe8bd4000
+#define ADD_SP_4 0xe28dd004
+
+static bool read_word(unsigned long address, u32 *word)
+{
+	if (!read_code(word, address, sizeof(*word)))
+		return false;
+	*word = __mem_to_opcode_arm(*word);
+	return true;
+}
+
+static void push(struct instruction *insn, u32 list)
+{
+	insn->grow = 4 * hweight32(list);
+	insn->links = list & LR;
+	insn->link_offset = 4 * hweight32(list & (LR - 1));
+}
+
+static void pop(struct instruction *insn, u32 list)
+{
+	insn->grow = -4 * hweight32(list);
+	insn->unlinks = list & (LR | PC);
+	if (list & PC)
+		insn->flow = FLOW_LEAVE;
+}
+
+/* `push {lr}` and then ftrace's call, or what stands in for it, which takes that back. */
+static bool is_ftrace_pair(u32 word, unsigned long address)
+{
+	return word == PUSH_LR && read_word(address + 4, &word) &&
+	       (word >> 24 == 0xeb || word == POP_LR || word == ADD_SP_4);
+}
+
+static void decode_unconditional(u32 word, struct instruction *insn)
+{
+	int immediate = ror32(word & 0xff, (word >> 7) & 30);
+
+	if ((word & 0xffff0000) == 0xe92d0000)
+		push(insn, word & 0xffff);
+	else if ((word & 0xffff0fff) == 0xe52d0004)
+		push(insn, BIT((word >> 12) & 15));
+	else if ((word & 0xffff0000) == 0xe8bd0000)
+		pop(insn, word & 0xffff);
+	else if ((word & 0xffff0fff) == 0xe49d0004)
+		pop(insn, BIT((word >> 12) & 15));
+	else if ((word & 0xfffff000) == 0xe24dd000)		/* sub sp, sp, #N */
+		insn->grow = immediate;
+	else if ((word & 0xfffff000) == 0xe28dd000)		/* add sp, sp, #N */
+		insn->grow = -immediate;
+	else if ((word & 0xfffffff0) == 0xe12fff10 ||		/* bx */
+		 (word & 0xfffffff0) == 0xe1a0f000)		/* mov pc, rN */
+		insn->flow = FLOW_LEAVE;
+}
+
+bool arch_decode(unsigned long address, struct decoder *decoder, struct instruction *insn)
+{
+	u32 word;
+
+	if (!read_word(address, &word))
+		return false;
+	insn->length = 4;
+	insn->flow = FLOW_ONWARD;
+
+	if (word >> 28 > ALWAYS)
+		return true;
+	if (is_ftrace_pair(word, address)) {
+		insn->length = 8;
+	} else if ((word & 0x0e000000) == 0x0a000000) {		/* b, bl */
+		if (word & BIT(24))
+			insn->flow = FLOW_CALL;
+		else
+			insn->flow = word >> 28 == ALWAYS ? FLOW_JUMP : FLOW_BRANCH;
+		insn->target = address + 8 + 4 * sign_extend32(word, 23);
+	} else if ((word & 0x0ffffff0) == 0x012fff30) {		/* blx rN */
+		insn->flow = FLOW_CALL_INDIRECT;
+	} else {
+		decode_unconditional(word, insn);
+	}
+	return true;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* 32-bit Arm: the generic walker, with a decoder. ftrace's call follows the prologue. */
+#ifndef STACKHOG_STACKHOG_ARCH_H
+#define STACKHOG_STACKHOG_ARCH_H
+
+#define ARCH_IRQ_STACKS		IS_ENABLED(CONFIG_IRQSTACKS)
+/* Otherwise current is found by masking the stack pointer. */
+#define ARCH_SPARE_STACK	IS_ENABLED(CONFIG_THREAD_INFO_IN_TASK)
+
+/* ftrace's entry pushes r0 to r3 and lr, under the lr that the function pushed for it. */
+#define arch_hook_sp(fregs) (current_stack_pointer + 6 * sizeof(long))
+
+static __always_inline void arch_position(struct position *at, struct ftrace_regs *fregs)
+{
+	at->sp = compat_ftrace_sp(fregs) ?:
+		 find_pair(current_stack_pointer, at->ip + MCOUNT_INSN_SIZE, 1, at->parent) +
+		 2 * sizeof(long);
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * MicroBlaze has no frame pointer, but a frame is made by one instruction and
+ * has r15 at its bottom, so prologues place every frame. ftrace's call follows
+ * the prologue. Interrupts use the task's stack.
+ */
+#ifndef STACKHOG_STACKHOG_ARCH_H
+#define STACKHOG_STACKHOG_ARCH_H
+
+#define ARCH_EXACT_LAYOUT 1
+
+/* _mcount's frame: it starts with its own r15, and the function's comes right after it. */
+#define MCOUNT_WORDS 30
+
+static __always_inline unsigned long own_sp(void)
+{
+	unsigned long sp;
+
+	asm volatile("addk %0, r1, r0" : "=r" (sp));
+	return sp;
+}
+
+#define arch_hook_sp(fregs) (own_sp() + MCOUNT_WORDS * sizeof(long))
+
+static __always_inline void arch_position(struct position *at, struct ftrace_regs *fregs)
+{
+	at->sp = find_pair(own_sp(), at->ip + 4, MCOUNT_WORDS, at->parent) +
+		 MCOUNT_WORDS * sizeof(long);
+}
+
+#endif

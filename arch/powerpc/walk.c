@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/* ppc64le: follow the back chain. A function saves its return address in its caller's frame. */
+
+#include "arch.h"
+
+/* The frame that exception entry makes has the registers after a header. */
+#ifndef STACK_INT_FRAME_REGS
+#define STACK_INT_FRAME_REGS STACK_FRAME_OVERHEAD
+#endif
+
+static struct pt_regs *exception_regs(unsigned long sp, const struct stack *stack)
+{
+	struct pt_regs *regs = (struct pt_regs *)(sp + STACK_INT_FRAME_REGS);
+
+	/* An ordinary frame may hold old registers, but is hardly of the same size too. */
+	if (stack_word(sp) != sp + STACK_INT_FRAME_SIZE ||
+	    !stack_spans(stack, sp, (unsigned long)regs, sizeof(*regs)))
+		return NULL;
+	return saved_reg(regs, gpr[1]) == stack_word(sp) ? regs : NULL;
+}
+
+bool arch_walk(struct record *record, const struct position *at, const struct stack *stack)
+{
+	unsigned long sp = at->sp;
+
+	/* The traced function has no frame yet, so its caller's is the first. */
+	record_add(record, ROW_LINK, at->parent, record->depth);
+	while (stack_spans(stack, at->sp, sp, STACK_FRAME_MIN_SIZE)) {
+		struct pt_regs *regs = exception_regs(sp, stack);
+		unsigned long next = stack_word(sp);
+
+		/* The last frame points to another stack, to user space or nowhere. */
+		if (!stack_spans(stack, sp + 1, next, STACK_FRAME_MIN_SIZE))
+			return stack->top - sp <= STACK_INT_FRAME_SIZE + STACK_FRAME_MIN_SIZE;
+		if (regs) {
+			record_add(record, ROW_INTERRUPTED, saved_reg(regs, nip), stack->top - next);
+			record_add(record, RAW_LINK, saved_reg(regs, link), 0);
+		} else {
+			record_add(record, ROW_FRAME, stack_word(next + ARCH_SLOT_OFFSET),
+				   stack->top - next);
+		}
+		sp = next;
+	}
+	return false;
+}
+
+bool arch_irq_stack(const struct position *at, struct stack *stack)
+{
+	unsigned long top = ALIGN(at->sp, THREAD_SIZE);
+
+	if (top == ALIGN((unsigned long)local_paca->emergency_sp, THREAD_SIZE))
+		return false;
+#ifdef CONFIG_PPC_BOOK3S_64
+	if (top == ALIGN((unsigned long)local_paca->nmi_emergency_sp, THREAD_SIZE) ||
+	    top == ALIGN((unsigned long)local_paca->mc_emergency_sp, THREAD_SIZE))
+		return false;
+#endif
+	/* In real mode the same stacks go by other addresses. */
+	return is_kernel_addr(at->sp) && aligned_stack(at->sp, stack);
+}

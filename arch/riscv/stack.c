@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+/* riscv64: interrupt stacks and exception frames. */
+
+#include "arch.h"
+
+/* The overflow stack is the only other, and is not in vmalloc space. */
+bool arch_irq_stack(const struct position *at, struct stack *stack)
+{
+	return is_vmalloc_addr((void *)at->sp - 1) && aligned_stack(at->sp, stack);
+}
+
+bool arch_saved_regs(unsigned long address, const struct stack *stack, struct position *at)
+{
+	struct pt_regs *regs = (struct pt_regs *)address;
+
+	if (!stack_spans(stack, stack->base, address, sizeof(*regs)))
+		return false;
+	at->sp = saved_reg(regs, sp);
+	if (at->sp != address + ALIGN(sizeof(*regs), 16))
+		return false;
+	at->ip = saved_reg(regs, epc);
+	at->parent = saved_reg(regs, ra);
+	at->fp = saved_reg(regs, s0);
+	return true;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* riscv64. Without frame pointers the generic walker does the work, with this decoder. */
+#ifndef STACKHOG_STACKHOG_ARCH_H
+#define STACKHOG_STACKHOG_ARCH_H
+
+#define ARCH_IRQ_STACKS		(IS_ENABLED(CONFIG_IRQ_STACKS) && IS_ENABLED(CONFIG_VMAP_STACK))
+#define ARCH_WALKS		IS_ENABLED(CONFIG_FRAME_POINTER)
+#define ARCH_SPARE_STACK	1
+
+#define arch_hook_sp(fregs) (arch_ftrace_regs(fregs)->sp)
+
+static __always_inline void arch_position(struct position *at, struct ftrace_regs *fregs)
+{
+	unsigned long fp = (unsigned long)__builtin_frame_address(0);
+
+	at->sp = arch_hook_sp(fregs);
+	at->parent = arch_ftrace_regs(fregs)->ra;
+	/* ftrace's entry leaves s0 alone, so our own chain leads to the caller's frame. */
+	while (ARCH_WALKS && fp < at->sp && fp > current_stack_pointer)
+		fp = stack_word(fp - 16);
+	at->fp = fp;
+}
+
+#endif

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/* x86-64: calls and ftrace sites. */
+
+#include <asm/unwind.h>
+
+#include "arch.h"
+
+#define CALL_REL32	0xe8
+#define ENDBR_BYTES	4
+
+/* The one way in which a module can ask kernel_text_address(). */
+static bool is_text(unsigned long address)
+{
+	struct unwind_state state = { .stack_info.type = STACK_TYPE_TASK, .ip = address };
+
+	return unwind_get_return_address(&state);
+}
+
+/* The length of the `call *operand` at @code, without prefixes, or 0 if it is none. */
+static unsigned int indirect_call_length(const u8 *code)
+{
+	unsigned int mod = code[1] >> 6, rm = code[1] & 7, sib = mod != 3 && rm == 4;
+
+	if (code[0] != 0xff || (code[1] & 0x38) != 0x10)
+		return 0;
+	if (mod == 2 || (mod == 0 && (rm == 5 || (sib && (code[2] & 7) == 5))))
+		return 2 + sib + 4;
+	return 2 + sib + (mod == 1);
+}
+
+enum flow arch_call_before(unsigned long address, unsigned long *target)
+{
+	u8 code[8] = {};
+	const u8 *end = code + 7;
+	unsigned int length;
+	s32 offset;
+
+	if (!is_text(address - 1) || !read_code(code, address - 7, 7))
+		return FLOW_ONWARD;
+
+	memcpy(&offset, end - 4, sizeof(offset));
+	*target = address + offset;
+	if (end[-5] == CALL_REL32 && is_text(*target))
+		return FLOW_CALL;
+	for (length = 2; length <= 7; length++)
+		if (indirect_call_length(end - length) == length)
+			return FLOW_CALL_INDIRECT;
+	return FLOW_ONWARD;
+}
+
+static bool is_site(const u8 *code)
+{
+	static const u8 nop5[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
+
+	/* Another user of ftrace may have made it a call or a jump. */
+	return code[0] == CALL_REL32 || code[0] == 0xe9 || !memcmp(code, nop5, sizeof(nop5));
+}
+
+unsigned long arch_function_site(unsigned long start)
+{
+	u8 code[ENDBR_BYTES + MCOUNT_INSN_SIZE];
+
+	if (!read_code(code, start, sizeof(code)))
+		return 0;
+	if (is_site(code))
+		return start;
+	/* An ENDBR, or the NOP that it has been sealed with. */
+	return IS_ENABLED(CONFIG_X86_KERNEL_IBT) && is_site(code + ENDBR_BYTES) ?
+	       start + ENDBR_BYTES : 0;
+}

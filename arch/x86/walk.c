@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * x86-64: the kernel's unwinder, started from made-up registers, so that it
+ * neither meets the tracer's frames nor minds being run on the spare stack.
+ */
+
+#include <asm/unwind.h>
+
+#include "arch.h"
+
+struct walk {
+	struct pt_regs regs;
+	struct unwind_state state;
+};
+
+/* Leave the unwinder at the traced function's caller. */
+static void start(struct walk *walk, const struct position *at)
+{
+	walk->regs = (struct pt_regs){ .sp = at->sp, .bp = at->fp, .cs = __KERNEL_CS };
+	/*
+	 * Frame pointers would skip the caller, since no frame exists yet. That
+	 * unwinder knows the same state from a call to NULL, by an ip of 0.
+	 */
+	if (IS_ENABLED(CONFIG_UNWINDER_ORC))
+		walk->regs.ip = at->ip;
+	unwind_start(&walk->state, current, &walk->regs, (unsigned long *)at->sp);
+}
+
+/* The stack pointer of the function at state->ip. */
+static unsigned long state_sp(const struct unwind_state *state)
+{
+#ifdef CONFIG_UNWINDER_ORC
+	return state->sp;
+#else
+	return state->regs ? saved_reg(state->regs, sp) : (unsigned long)(state->bp + 2);
+#endif
+}
+
+/*
+ * With frame pointers, a function that is interrupted without a frame hides its
+ * caller. That one's address is then on top of the stack, or under a pushed bp.
+ */
+static void add_hidden_caller(struct record *record, struct pt_regs *regs,
+			      const struct stack *stack)
+{
+	unsigned long ip = saved_reg(regs, ip), sp = saved_reg(regs, sp), bp = saved_reg(regs, bp);
+	unsigned long caller, target;
+	enum flow flow;
+
+	if (bp == sp || !stack_spans(stack, stack->base, sp, 2 * sizeof(long)))
+		return;
+	if (stack_word(sp) == bp)
+		sp += sizeof(long);
+	caller = stack_word(sp);
+	flow = arch_call_before(caller, &target);
+	if (flow == FLOW_CALL && ip - target < PAGE_SIZE)
+		record_add(record, ROW_FRAME, caller, stack->top - sp - sizeof(long));
+	else if (flow == FLOW_CALL || flow == FLOW_CALL_INDIRECT)
+		record->approximate = true;
+}
+
+bool arch_walk(struct record *record, const struct position *at, const struct stack *stack)
+{
+	struct unwind_state *state;
+	unsigned long low = at->sp;
+	struct walk walk;
+
+	start(&walk, at);
+	for (state = &walk.state; !unwind_done(state); unwind_next_frame(state)) {
+		struct pt_regs *regs = state->regs;
+		unsigned long sp = state_sp(state);
+
+		if (!stack_holds(stack, sp) || (regs && (saved_reg(regs, cs) & 3)))
+			break;
+		if (sp < low || !unwind_get_return_address(state))
+			return false;
+		low = sp;
+		record_add(record, regs ? ROW_INTERRUPTED : ROW_FRAME, state->ip, stack->top - sp);
+		if (regs && !IS_ENABLED(CONFIG_UNWINDER_ORC))
+			add_hidden_caller(record, regs, stack);
+		/* It had no data for a frame, and guessed. */
+		record->approximate |= unwind_error(state);
+	}
+	return !(unwind_done(state) && unwind_error(state));
+}
+
+/* These are only aligned to a page, but the unwinder knows their bounds. */
+bool arch_irq_stack(const struct position *at, struct stack *stack)
+{
+	const struct stack_info *info;
+	struct walk walk;
+
+	start(&walk, at);
+	info = &walk.state.stack_info;
+	if (info->type != STACK_TYPE_IRQ || !on_stack(&walk.state.stack_info, (void *)at->sp, 8))
+		return false;
+	stack->base = (unsigned long)info->begin;
+	stack->end = stack->base;
+	stack->top = (unsigned long)info->end;
+	return true;
+}
