@@ -1,0 +1,146 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Everything at once, for STACKHOG_SECONDS. Every table that is read must add up.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+disposable || skip_all "it disturbs the whole machine: set STACKHOG_DISPOSABLE=1"
+seconds=${STACKHOG_SECONDS:-5}
+load warn_percent=0
+
+# repeat NAME: call that function until time is up, and count the rounds.
+repeat() {
+	(
+		round=0
+		until [ $round -gt 0 ] && [ -e "$TMP/stop" ]; do
+			round=$((round + 1))
+			"$1" 2>>"$TMP/$1.errors" || echo "round $round failed" >>"$TMP/$1.errors"
+		done
+		echo $round >"$TMP/$1.rounds"
+	) &
+	activities="$activities $1"
+}
+
+tiny_reads() {
+	for file in stack_trace irq_stack_trace hogs; do
+		dd if="$HOG/$file" of="$TMP/read" bs=$((round % 13 + 1 + (${#file} == 4) * 200)) \
+			2>/dev/null || return
+		adds_up "$TMP/read" >&2 || ! cat "$TMP/read" >&2 || return
+	done
+	cat "$HOG/watermarks" "$HOG/watermark_trace" "$HOG/histogram" "$HOG/stats" >/dev/null
+}
+
+resets() {
+	set_to stack_max_size $((round % 3 * 500)) && set_to irq_stack_max_size 0 && sleep 1
+}
+
+settings() {
+	case $((round % 12)) in
+	1) set_to stale inline ;;
+	2) set_to through :mod:stackhog_visitor ;;
+	3) set_to stack_trace_filter 'vfs_* :mod:stackhog_visitor' ;;
+	4) set_to through "" ;;
+	5) set_to enabled 0 && set_to enabled 1 ;;
+	6) set_to warn_percent 100 && set_to stale column ;;
+	7) set_to stack_trace_filter "" ;;
+	8) [ "$HOOK" = callback ] || set_to hook callback ;;
+	9) set_to hook "$HOOK" ;;
+	10) set_to through vfs_read ;;
+	11) set_to through "" && set_to stale off ;;
+	esac
+	sleep 0.2
+}
+
+hotplug() {
+	echo 0 >"$last_cpu" && sleep 0.5 && echo 1 >"$last_cpu" && sleep 2
+}
+
+forks() {
+	for _ in 1 2 3 4 5 6; do
+		as "storm$((round % 40))" plain &
+	done
+	wait
+}
+
+memory() {
+	dd if=/dev/zero of=/dev/null bs=$((pressure))k count=1 2>/dev/null &&
+		echo 3 >/proc/sys/vm/drop_caches && sleep 1
+}
+
+modules() {
+	for module in visitor successor; do
+		insmod "$MODULES/stackhog_$module.ko" &&
+			echo >/sys/module/stackhog_$module/parameters/run &&
+			rmmod stackhog_$module || return
+	done
+}
+
+kernel_tracer() {
+	echo "$1" >/proc/sys/kernel/stack_tracer_enabled
+}
+
+graph() {
+	echo "$1" >$TRACING/current_tracer
+}
+
+probe() {
+	echo "$1" >$TRACING/events/stackhog/enable
+}
+
+# The other tracers watch a few functions, or an emulated machine would do nothing else.
+other_tracers() {
+	for tracer in $tracers; do
+		case $tracer in
+		graph) graph function_graph && sleep 0.5 && graph nop ;;
+		*) $tracer 1 && sleep 0.5 && $tracer 0 ;;
+		esac || return
+	done
+	sleep 0.5
+}
+
+if [ -w /proc/sys/kernel/stack_tracer_enabled ] && [ -w $TRACING/stack_trace_filter ]; then
+	undo "kernel_tracer 0; echo >$TRACING/stack_trace_filter"
+	echo 'vfs_*' >$TRACING/stack_trace_filter && tracers=kernel_tracer
+fi
+if grep -qw function_graph $TRACING/available_tracers; then
+	undo "graph nop; echo >$TRACING/set_ftrace_filter"
+	echo 'vfs_* *:mod:stackhog_test' >$TRACING/set_ftrace_filter && tracers="$tracers graph"
+fi
+if { echo 'r:stackhog/churn vfs_write' >>$TRACING/kprobe_events && probe 1 && probe 0; } 2>/dev/null; then
+	tracers="$tracers probe"
+fi
+undo "probe 0; echo -:stackhog/churn >>$TRACING/kprobe_events"
+
+pressure=$(awk '/^MemFree/ { print int($2 * 3 / 4) }' /proc/meminfo)
+[ "$seconds" -ge 60 ] || pressure=8192
+last_cpu=/sys/devices/system/cpu/cpu$(($(online_cpus) - 1))/online
+
+for activity in tiny_reads resets settings forks memory modules other_tracers; do
+	repeat $activity
+done
+if [ "$(online_cpus)" -gt 1 ] && [ -w "$last_cpu" ] && hotplug 2>/dev/null; then
+	repeat hotplug
+else
+	skip "churn: hotplug" "no CPU can be taken offline"
+fi
+
+while [ "$seconds" -gt 60 ]; do
+	sleep 60
+	seconds=$((seconds - 60))
+	echo "# $seconds s to go, $(stat_of captures) captures"
+done
+sleep "$seconds"
+: >"$TMP/stop"
+wait
+
+for activity in $activities; do
+	echo "# $activity: $(cat "$TMP/$activity.rounds") rounds"
+	equal "churn: $activity" "$(head -n 100 "$TMP/$activity.errors")" ""
+done
+must set_to through ""
+must set_to stack_trace_filter :mod:stackhog_test
+trace plain
+chain_is_right "after churn" plain
+
+finish

@@ -1,0 +1,55 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# hook=direct: switching, and giving way. STACKHOG_HOOK=direct runs all the rest with it.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+HOOK=callback
+load $ONLY_TEST
+trace canary
+rows | head -n 7 | cut -d ' ' -f 1,2 >"$TMP/by_callback"
+
+mark_log
+if ! echo direct | dd of="$HOG/hook" 2>"$TMP/why"; then
+	check "where there is none, the error is EOPNOTSUPP" grep -q 'not supported' "$TMP/why"
+	check "with a line that says why" logged '^stackhog: hook: direct needs'
+	equal "and the callback stays" "$(get hook)" callback
+	skip hook=direct "this kernel or architecture has none"
+	finish
+fi
+
+is_direct() {
+	grep -A 3 "^$1 " $TRACING/enabled_functions | grep -q arch_direct_trampoline
+}
+
+trace canary
+equal "it gives the callback's record" "$(rows | head -n 7 | cut -d ' ' -f 1,2)" "$(cat "$TMP/by_callback")"
+[ ! -r $TRACING/enabled_functions ] || check "by a direct call" is_direct target
+
+must set_to hook callback
+for rival in "1 a direct call" "2 a live patch"; do
+	must scenario rival "${rival%% *}"
+	mark_log
+	check "${rival#* } is in the way" not set_to hook direct
+	check "${rival#* }: a line says so" logged '^stackhog: hook=direct: .* in the way'
+	trace plain
+	equal "${rival#* }: the callback stays" "$(get hook) $(first_rows 1)" "callback target"
+done
+must scenario rival 0
+
+must set_to hook direct
+must set_to stack_trace_filter ""
+must insert stackhog_visitor quiet=1
+reset
+echo >/sys/module/stackhog_visitor/parameters/run
+equal "it covers the whole kernel" "$(get hook)" direct
+check "and a module loaded later" grep -q ' visitor_inner+' "$HOG/hogs"
+must rmmod stackhog_visitor
+reset
+ls / >/dev/null
+snap
+check "and outlives that module" [ "$(get stack_max_size)" -gt 0 ]
+check "with tables that add up" adds_up
+
+finish

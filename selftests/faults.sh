@@ -1,0 +1,97 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Every allocation may fail, and nothing is left behind.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+DEBUG=/sys/kernel/debug
+if ! disposable || [ ! -d $DEBUG/failslab ] || [ ! -w /proc/self/fail-nth ]; then
+	skip_all "needs STACKHOG_DISPOSABLE=1 and a kernel with fault injection"
+fi
+for kind in failslab fail_page_alloc; do
+	undo "echo 1 >$DEBUG/$kind/ignore-gfp-wait"
+	echo 0 >$DEBUG/$kind/ignore-gfp-wait
+	echo 0 >$DEBUG/$kind/verbose
+done
+echo 0 >$DEBUG/fail_page_alloc/min-order
+echo 0 >$DEBUG/fail_page_alloc/ignore-gfp-highmem
+echo 0 >$DEBUG/fail_usercopy/verbose
+
+hooked() {
+	grep -c '^target ' $TRACING/enabled_functions
+}
+
+nth=0
+refusals=0
+leftovers=
+while :; do
+	nth=$((nth + 1))
+	must scenario fail_load $nth
+	if try_load $ONLY_TEST through=:mod:stackhog_test 2>/dev/null; then
+		must unload
+	else
+		refusals=$((refusals + 1))
+	fi
+	[ ! -e "$HOG" ] && [ "$(hooked)" = 0 ] || leftovers="$leftovers $nth"
+	[ "$(fact count)" = 0 ] || break
+	[ $((nth % 50)) != 0 ] || echo "# allocation $nth"
+done
+echo "# $refusals of $nth loads failed"
+check "some loads failed" [ $refusals -gt 0 ]
+equal "and none left files or hooks" "$leftovers" ""
+
+# failing N FILE VALUE: write with the Nth allocation failing. Prints done or failed, and what was left of N.
+failing() (
+	exec 3>"$2" 4<>/proc/self/fail-nth
+	echo "$1" >&4
+	outcome="done"
+	echo "$3" >&3 || outcome=failed
+	read -r left <&4
+	echo 0 >&4
+	echo "$outcome $left"
+)
+
+load stack_trace_filter=plain_c through=plain_a
+for change in "stack_trace_filter plain_d plain_c" "through plain_b plain_a" "enabled 1 0"; do
+	# shellcheck disable=SC2086 # file, new value, old value
+	set -- $change
+	nth=0
+	wrong=
+	while :; do
+		nth=$((nth + 1))
+		[ "$(get "$1")" = "$3" ] || must set_to "$1" "$3"
+		outcome=$(failing $nth "$HOG/$1" "$2" 2>/dev/null)
+		case "$outcome $(get "$1")" in
+		"done "*" $2" | "failed "*" $3") ;;
+		*) wrong="$wrong $nth" ;;
+		esac
+		[ "${outcome#* }" = 0 ] || break
+	done
+	equal "$1: each of $nth failures changes all or nothing" "$wrong" ""
+done
+trace plain
+equal "and tracing still works" "$(first_rows 1)" plain_d
+
+for file in hogs watermarks watermark_trace histogram; do
+	for nth in $(seq 30); do
+		(
+			echo "$nth" >/proc/self/fail-nth
+			: <"$HOG/$file"
+		) 2>/dev/null
+	done
+done
+check "reads survive too" adds_up "$HOG/hogs"
+
+must unload
+if [ -w $DEBUG/kmemleak ]; then
+	# An object is reported once it is five seconds old, and unchanged between two scans.
+	sleep 6
+	echo scan >$DEBUG/kmemleak
+	echo scan >$DEBUG/kmemleak
+	equal "kmemleak finds nothing" "$(head -n 60 $DEBUG/kmemleak)" ""
+else
+	skip "kmemleak finds nothing" "the kernel has no kmemleak"
+fi
+
+finish

@@ -1,0 +1,53 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# stack_trace_filter.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+load stack_trace_filter=plain_c
+
+innermost() {
+	trace "$1"
+	first_rows 1
+}
+
+visit() {
+	reset
+	must insmod "$MODULES/stackhog_$1.ko"
+	snap
+	must rmmod "stackhog_$1"
+}
+
+equal "depth is sampled only in the function named" "$(innermost plain)" plain_c
+echo 'canary_[ab] , :mod:stackhog-visitor' >>"$HOG/stack_trace_filter"
+equal ">> adds, and the patterns read back" "$(get stack_trace_filter | tr '\n' ' ')" \
+	"plain_c canary_[ab] :mod:stackhog_visitor "
+equal "a glob takes effect" "$(innermost canary)" canary_b
+equal "beside what was there" "$(innermost plain)" plain_c
+
+visit visitor
+equal ":mod: is in time for the init function" "$(first_rows 4)" \
+	"visitor_end visitor_inner visitor_outer visitor_init"
+visit successor
+check "another module at its addresses is not sampled" has '(0 entries)'
+
+must set_to stack_trace_filter :mod:no_such_module
+equal "> replaces, and a module that is not there matches nothing" "$(innermost plain)" ""
+
+must insmod "$MODULES/stackhog_visitor.ko" quiet=1
+must set_to stack_trace_filter '[sv]*or_inner'
+must rmmod stackhog_visitor
+visit successor
+equal "a glob covers modules loaded later" "$(first_rows 1)" successor_inner
+
+must set_to stack_trace_filter 'plain_[ab]:mod:stackhog_test'
+equal "a glob can be kept to one module" "$(innermost plain)" plain_b
+
+: >"$HOG/stack_trace_filter"
+equal "> with nothing written empties it" "$(get stack_trace_filter)" ""
+reset
+ls / >/dev/null
+check "and every function is sampled again" [ "$(get stack_max_size)" -gt 0 ]
+
+finish

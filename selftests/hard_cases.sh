@@ -1,0 +1,69 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Tail calls, recursion, faults, stale addresses and stripped modules.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+load $ONLY_TEST
+
+trace tail_call
+if [ "$(fact count)" = 1 ]; then
+	equal "tail call: the jumper has no row" "$(first_rows 3)" "target tail_c tail_a"
+	check "tail call: sizes equal the compiler's" sizes_match tail_c tail_a
+	check "tail call: the trailer names it" has '^# tail-call: tail_b before row 1$'
+else
+	skip "tail call" "the compiler makes none on this architecture"
+fi
+
+trace indirect
+equal "indirect calls and PLTs are walked" "$(first_rows 5)" \
+	"target indirect_compare bsearch indirect_search run_indirect"
+check "and are not taken for tail calls" not has '^# tail-call: .* before row [0-4]$'
+
+trace recursion 900
+echo "# recursion went $(fact count) deep"
+equal "recursion: every row is there" "$(rows | grep -c "^recurse $(compiled recurse) ")" "$(fact count)"
+check "recursion: the table adds up" adds_up
+
+trace stale
+cp "$TABLE" "$TMP/without"
+check "stale=off shows none" not has '? '
+for style in inline column; do
+	must set_to stale $style
+	snap
+	case $style in
+	inline) shown=' \{24\}? ' ;;
+	column) shown=' \{60,\}# ? ' ;;
+	esac
+	equal "stale=$style shows the old address in its frame, and no data" \
+		"$(sed -n "/) .* stale_holder+/,/) .* run_stale+/ s/^$shown\\([^+]*\\).*/\\1/p" "$TABLE" |
+			grep 'stale_\|jiffies\|hex_asc' | grep -v stale_holder | sort -u)" stale_earlier
+	equal "stale=$style leaves the rows alone" "$(grep -v '^ *#* ? ' "$TABLE")" "$(cat "$TMP/without")"
+done
+must set_to stale off
+
+must set_to stack_trace_filter search_exception_tables
+must set_to through fault_outer
+trace fault
+check "fault: the walk goes through it" sizes_match fault_inner fault_outer
+check "fault: entry code holds the saved registers" [ "$(rows |
+	awk '/^fault_inner / { exit } $2 > most { most = $2 } END { print most }')" -ge "$REGS_SIZE" ]
+check "fault: the table adds up" adds_up
+! walks || equal "fault: and is exact" "$(trailer sizes)" exact
+must set_to through ""
+
+must set_to stack_trace_filter :mod:stackhog_visitor
+undo "rmmod stackhog_visitor"
+must insmod "$MODULES/stripped.ko" quiet=1
+if grep -q 'visitor_inner.*stackhog_visitor' /proc/kallsyms; then
+	skip "a stripped module is warned of" "relocations keep the local symbols here"
+else
+	reset
+	echo >/sys/module/stackhog_visitor/parameters/run
+	snap
+	check "a stripped module is warned of" has '^# warning: .*stripped'
+	check "and its table adds up" adds_up
+fi
+
+finish

@@ -1,0 +1,309 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh
+# shellcheck disable=SC2034 # the scripts that source this use its variables
+#
+# Helpers for the selftests, which need no more than busybox. The environment:
+#
+#   STACKHOG_MODULE      stackhog.ko, if it is not in the folder above or installed
+#   STACKHOG_HOOK        callback or direct
+#   STACKHOG_DISPOSABLE  1 allows what disturbs the machine or lasts until it reboots
+
+HERE=$(cd "$(dirname "$0")" && pwd)
+MODULES=$HERE/modules
+MODULE=${STACKHOG_MODULE:-$HERE/../stackhog.ko}
+HOOK=${STACKHOG_HOOK:-callback}
+HOG=/sys/kernel/debug/stackhog
+PARAMETERS=/sys/module/stackhog/parameters
+TRACING=/sys/kernel/tracing
+TEST=/sys/module/stackhog_test/parameters
+ONLY_TEST=stack_trace_filter=:mod:stackhog_test
+MACHINE=$(uname -m)
+
+cases=0
+failures=0
+undo_list=:
+
+# ---- Results
+
+pass() {
+	cases=$((cases + 1))
+	echo "ok $cases $1"
+}
+
+skip() {
+	pass "$1 # SKIP $2"
+}
+
+# fail NAME DETAIL
+fail() {
+	cases=$((cases + 1))
+	failures=$((failures + 1))
+	echo "not ok $cases $1"
+	printf '%s\n' "$2" | sed 's/^/# /'
+	[ ! -s "$TABLE" ] || head -n 60 "$TABLE" | sed 's/^/# /'
+}
+
+# check NAME COMMAND...
+check() {
+	check_name=$1
+	shift
+	if "$@" >"$TMP/said" 2>&1; then
+		pass "$check_name"
+	else
+		fail "$check_name" "failed: $* $(head -n 20 "$TMP/said")"
+	fi
+}
+
+# equal NAME GOT WANTED
+equal() {
+	if [ "$2" = "$3" ]; then
+		pass "$1"
+	else
+		fail "$1" "got '$2', wanted '$3'"
+	fi
+}
+
+not() {
+	! "$@"
+}
+
+finish() {
+	echo "1..$cases"
+	exit $((failures > 0))
+}
+
+skip_all() {
+	skip "${0##*/}" "$1"
+	echo "1..$cases"
+	exit 4
+}
+
+# For a step that the rest can't do without.
+must() {
+	"$@" && return
+	fail "${0##*/} can go on" "failed: $*"
+	finish
+}
+
+# ---- The machine
+
+# Run a command at exit, before those given earlier.
+undo() {
+	undo_list="$1; $undo_list"
+}
+
+# poll SECONDS COMMAND...
+poll() {
+	poll_left=$(($1 * 10))
+	shift
+	until "$@"; do
+		poll_left=$((poll_left - 1))
+		[ $poll_left -gt 0 ] || return 1
+		sleep 0.1
+	done
+}
+
+disposable() {
+	[ "$STACKHOG_DISPOSABLE" = 1 ]
+}
+
+online_cpus() {
+	grep -c '^cpu[0-9]' /proc/stat
+}
+
+# Start the part of the kernel log that logged() searches.
+mark_log() {
+	log_mark="stackhog selftest: $$ $cases $(cat /proc/uptime)"
+	echo "$log_mark" >/dev/kmsg
+}
+
+log_since_mark() {
+	dmesg | sed -n "/$log_mark/,\$ s/^\\[[ 0-9.]*\\] //p"
+}
+
+logged() {
+	log_since_mark | grep -q -e "$1"
+}
+
+# ---- stackhog
+
+try_load() {
+	if [ -e "$MODULE" ]; then
+		insmod "$MODULE" "hook=$HOOK" "$@"
+	else
+		modprobe stackhog "hook=$HOOK" "$@"
+	fi
+}
+
+unload() {
+	[ ! -d /sys/module/stackhog ] || rmmod stackhog
+}
+
+load() {
+	must unload
+	try_load "$@" 2>"$TMP/said" && return
+	if [ "$HOOK" = direct ] && grep -q 'not supported' "$TMP/said"; then
+		skip_all "this kernel or architecture has no hook=direct"
+	fi
+	fail "stackhog loads" "$(cat "$TMP/said")"
+	finish
+}
+
+# set_to FILE VALUE
+set_to() {
+	printf '%s\n' "$2" >"$HOG/$1"
+}
+
+get() {
+	cat "$HOG/$1"
+}
+
+reset() {
+	must set_to stack_max_size "${1:-0}"
+}
+
+stat_of() {
+	awk -v name="$1" '$1 == name { print $2 }' "$HOG/stats"
+}
+
+# ---- The test modules
+
+scenario() {
+	echo "$*" >"$TEST/run"
+}
+
+fact() {
+	cat "$TEST/$1"
+}
+
+# Load one, and see that it is unloaded at exit.
+insert() {
+	insert_name=$1
+	shift
+	undo "rmmod $insert_name"
+	insmod "$MODULES/$insert_name.ko" "$@"
+}
+
+# as NAME SCENARIO...: run a scenario in a new task of that name.
+as() {
+	(
+		printf %s "$1" >/proc/self/comm
+		shift
+		scenario "$@"
+	)
+}
+
+# The figure that -fstack-usage gave for a function.
+compiled() {
+	awk -F '\t' -v name="$1" '{ sub(/.*:/, "", $1) } $1 == name { print $2; exit }' \
+		"$MODULES"/*.su
+}
+
+# What a function holds when ftrace's call is made in it.
+entry_size() {
+	if [ "$(fact hook_after_prologue)" = 1 ]; then
+		compiled "$1"
+	else
+		fact call_bytes
+	fi
+}
+
+# The depth of target(), given that of its caller's real stack pointer.
+target_depth() {
+	echo $((${1:-$(fact depth)} + $(entry_size target)))
+}
+
+# ---- Tables
+
+# Read a file's table, for the functions below.
+snap() {
+	get "${1:-stack_trace}" >"$TABLE"
+}
+
+# Reset, run a scenario, and read the table.
+trace() {
+	reset
+	must scenario "$@"
+	snap
+}
+
+adds_up() {
+	awk -v regs_size="$REGS_SIZE" -f "$HERE/table.awk" "${1:-$TABLE}"
+}
+
+has() {
+	grep -q -e "$1" "$TABLE"
+}
+
+# Each row as "function size depth".
+rows() {
+	awk '/^ *[0-9]+\) / { sub(/\+.*/, "", $4); print $4, $3, $2 }' "$TABLE"
+}
+
+# The functions of the first N rows, on one line.
+first_rows() {
+	rows | awk -v n="$1" 'NR <= n { printf "%s%s", (NR > 1 ? " " : ""), $1 }'
+}
+
+size_of() {
+	rows | awk -v name="$1" '$1 == name { print $2; exit }'
+}
+
+trailer() {
+	sed -n "s/^# $1: //p" "$TABLE"
+}
+
+# Whether this kernel's frames are walked rather than searched for.
+walks() {
+	case $MACHINE in
+	x86_64 | aarch64 | riscv64 | ppc64le | microblaze*) ;;
+	*) return 1 ;;
+	esac
+}
+
+# Print each function whose row's size is not the compiler's.
+sizes_match() {
+	slack=16
+	! walks || slack=0
+	mismatch=0
+	for function; do
+		got=$(size_of "$function")
+		wanted=$(compiled "$function")
+		if [ -z "$got" ] || [ $((got - wanted)) -gt $slack ] || [ $((wanted - got)) -gt $slack ]; then
+			echo "$function: '$got' for $wanted"
+			mismatch=1
+		fi
+	done
+	return $mismatch
+}
+
+# chain plain|canary: its functions, innermost first.
+chain() {
+	echo "$1_e $1_d $1_c $1_b $1_a"
+}
+
+# chain_is_right WHAT plain|canary
+chain_is_right() {
+	equal "$1: the rows are the chain" "$(first_rows 7)" "target $(chain "$2") run_$2"
+	# shellcheck disable=SC2046 # one word to a function
+	check "$1: sizes equal the compiler's" sizes_match $(chain "$2") "run_$2"
+	check "$1: the table adds up" adds_up
+}
+
+# ---- Every script starts here.
+
+echo "TAP version 13"
+TMP=$(mktemp -d) || exit 1
+TABLE=$TMP/table
+trap 'eval "$undo_list" 2>/dev/null; rm -rf "$TMP"' EXIT
+trap 'exit 1' HUP INT TERM
+
+[ "$(id -u)" = 0 ] || skip_all "needs root"
+[ -e "$MODULE" ] || modprobe -n stackhog 2>/dev/null || skip_all "stackhog.ko is not built"
+[ -e "$MODULES/stackhog_test.ko" ] || skip_all "the test modules are not built"
+[ ! -d /sys/module/stackhog ] || skip_all "stackhog is loaded, and its records would be lost"
+
+must insert stackhog_test
+undo unload
+STACK_SIZE=$(fact stack_size)
+REGS_SIZE=$(fact regs_size)

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The hard cases for a walker. */
+
+#include <linux/bsearch.h>
+#include <linux/uaccess.h>
+
+#include "test.h"
+
+/* What a call and its hook may need, on any architecture. */
+#define MARGIN (IS_ENABLED(CONFIG_KASAN) ? 4096 : 1800)
+
+static long frames_wanted;
+
+static whole void recurse(void)
+{
+	if (++facts.count < frames_wanted && bytes_left(real_sp(0)) > MARGIN)
+		recurse();
+	else
+		target();
+	barrier();
+}
+
+int run_recursion(long frames)
+{
+	frames_wanted = frames;
+	facts.count = 0;
+	recurse();
+	return 0;
+}
+
+static void *tail_b_returns_to;
+
+/* count says whether the compiler did make a tail call. */
+static whole void tail_c(void)
+{
+	char locals[300];
+
+	facts.count = __builtin_return_address(0) == tail_b_returns_to;
+	keep(locals);
+	target();
+	keep(locals);
+}
+
+static whole void tail_b(void)
+{
+	tail_b_returns_to = __builtin_return_address(0);
+	tail_c();
+}
+
+static whole void tail_a(void)
+{
+	char locals[100];
+
+	keep(locals);
+	tail_b();
+	keep(locals);
+}
+
+int run_tail_call(long unused)
+{
+	tail_a();
+	barrier();
+	return 0;
+}
+
+static whole int indirect_compare(const void *key, const void *element)
+{
+	target();
+	barrier();
+	return 0;
+}
+
+/* Into the kernel, through a PLT where there is one, and back through a pointer. */
+static whole void indirect_search(void)
+{
+	static const int element;
+
+	keep(bsearch(&element, &element, 1, sizeof(element), indirect_compare));
+}
+
+int run_indirect(long unused)
+{
+	void (*search)(void) = indirect_search;
+
+	OPTIMIZER_HIDE_VAR(search);
+	search();
+	barrier();
+	return 0;
+}
+
+static whole int fault_inner(void)
+{
+	int locals[100], err;
+
+	keep(locals);
+	err = get_user(locals[0], (int __user *)16);
+	keep(locals);
+	/* Not a leaf, whose locals some architectures keep below the stack pointer. */
+	target();
+	keep(locals);
+	return err;
+}
+
+static whole int fault_outer(void)
+{
+	char locals[1200];
+	int err;
+
+	keep(locals);
+	err = fault_inner();
+	keep(locals);
+	return err;
+}
+
+int run_fault(long unused)
+{
+	int err;
+
+	pagefault_disable();
+	err = fault_outer();
+	pagefault_enable();
+	return err == -EFAULT ? 0 : -EIO;
+}
+
+/* Data that ends in what would be a call, were it code. */
+static const struct {
+	u32 calls[4];
+	u32 after;
+} stale_constant = { { 0xd63f0000, 0x4e800421, 0xe12fff30, 0xd0ff9082 } };
+static long stale_variable[4];
+static void *left_behind;
+
+static whole void stale_callee(void)
+{
+	left_behind = __builtin_return_address(0);
+}
+
+static whole void stale_earlier(void)
+{
+	stale_callee();
+	barrier();
+}
+
+static whole void stale_holder(void)
+{
+	const void *words[64] = {
+		[20] = left_behind, [22] = &stale_constant.after, [24] = &stale_variable[1],
+		[26] = (void *)&jiffies, [28] = hex_asc + 4, [30] = stale_callee,
+	};
+
+	keep(words);
+	target();
+	keep(words);
+}
+
+int run_stale(long unused)
+{
+	stale_earlier();
+	stale_holder();
+	barrier();
+	return 0;
+}

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What gets in stackhog's way: other users of ftrace, bad buffers, failing allocations. */
+
+#include <linux/fs.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "compat.h"
+#include "test.h"
+
+enum rival { NO_RIVAL, DIRECT_CALL, LIVE_PATCH };
+
+static enum rival present;
+static struct ftrace_ops *ops;
+
+static whole void never_called(void)
+{
+	barrier();
+}
+
+static notrace void patch(unsigned long ip, unsigned long parent, struct ftrace_ops *op,
+			  struct ftrace_regs *fregs)
+{
+}
+
+static void drop_rival(void)
+{
+	if (present == DIRECT_CALL)
+		unregister_ftrace_direct(ops, (unsigned long)target, false);
+	if (present == LIVE_PATCH)
+		unregister_ftrace_function(ops);
+	if (ops)
+		ftrace_free_filter(ops);
+	kfree(ops);
+	ops = NULL;
+	present = NO_RIVAL;
+}
+
+/* Claim a function as a BPF trampoline or a live patch would. */
+int run_rival(long kind)
+{
+	int err;
+
+	drop_rival();
+	if (kind == NO_RIVAL)
+		return 0;
+	ops = kzalloc(sizeof(*ops), GFP_KERNEL);
+	if (!ops)
+		return -ENOMEM;
+	err = ftrace_set_filter_ip(ops, (unsigned long)never_called, 0, 1);
+	if (!err && kind == DIRECT_CALL) {
+		err = register_ftrace_direct(ops, (unsigned long)target);
+	} else if (!err) {
+		ops->func = patch;
+		ops->flags |= FTRACE_OPS_FL_IPMODIFY;
+		err = register_ftrace_function(ops);
+	}
+	if (!err)
+		present = kind;
+	return err;
+}
+
+/* Write to the file at @text from an address that is not mapped. count is the errno. */
+int run_bad_buffer(const char *text)
+{
+	char *path = kstrndup(text, strcspn(text, "\n"), GFP_KERNEL);
+	struct file *file = path ? filp_open(path, O_WRONLY | O_TRUNC, 0) : ERR_PTR(-ENOMEM);
+	loff_t position = 0;
+
+	kfree(path);
+	if (IS_ERR(file))
+		return PTR_ERR(file);
+	facts.count = -file->f_op->write(file, (const char __user *)16, 4, &position);
+	return filp_close(file, NULL);
+}
+
+#ifdef CONFIG_FAULT_INJECTION
+static long fail_nth;
+
+/* /proc/self/fail-nth would count all that insmod does before it gets here. */
+static int on_module(struct notifier_block *block, unsigned long state, void *data)
+{
+	struct module *module = data;
+
+	if (strcmp(module->name, "stackhog") || !fail_nth)
+		return NOTIFY_DONE;
+	if (state == MODULE_STATE_COMING) {
+		WRITE_ONCE(current->fail_nth, fail_nth);
+	} else {
+		facts.count = READ_ONCE(current->fail_nth);
+		WRITE_ONCE(current->fail_nth, 0);
+		fail_nth = 0;
+	}
+	return NOTIFY_OK;
+}
+
+static struct notifier_block notifier = { .notifier_call = on_module };
+
+/* Fail the @nth allocation of stackhog's next load. count is then 0 if there was one. */
+int run_fail_load(long nth)
+{
+	unregister_module_notifier(&notifier);
+	fail_nth = nth;
+	return nth ? register_module_notifier(&notifier) : 0;
+}
+#else
+int run_fail_load(long nth)
+{
+	return -EOPNOTSUPP;
+}
+#endif
+
+void rivals_exit(void)
+{
+	drop_rival();
+	run_fail_load(0);
+}

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The scenarios of stackhog_test.ko. Each takes a number, and leaves facts for the tests. */
+#ifndef STACKHOG_TEST_H
+#define STACKHOG_TEST_H
+
+#include <linux/completion.h>
+#include <linux/kernel.h>
+#include <linux/sched.h>
+#include <linux/sched/task_stack.h>
+#include <linux/sizes.h>
+
+/* Keep a function whole, under its own name, and called as it is written. */
+#if __has_attribute(__noipa__)
+#define whole __attribute__((__noipa__))
+#else
+#define whole noinline __used
+#endif
+
+/* Leave a local as the stack had it. */
+#if __has_attribute(__uninitialized__)
+#define untouched __attribute__((__uninitialized__))
+#else
+#define untouched
+#endif
+
+/* Make the compiler keep @object until here. After a call, this also rules out a tail call. */
+#define keep(object) asm volatile("" : : "r" (object) : "memory")
+
+/*
+ * READ_SP reads the stack pointer. A call pushes CALL_BYTES, and where
+ * HOOK_AFTER_PROLOGUE is 1, ftrace's call finds the callee's frame already made.
+ */
+#if defined(CONFIG_X86_64)
+#define READ_SP "mov %%rsp, %0"
+#define CALL_BYTES 8
+#elif defined(CONFIG_ARM64) || defined(CONFIG_ARM)
+#define READ_SP "mov %0, sp"
+#elif defined(CONFIG_RISCV)
+#define READ_SP "mv %0, sp"
+#elif defined(CONFIG_PPC)
+#define READ_SP "mr %0, 1"
+#elif defined(CONFIG_MICROBLAZE)
+#define READ_SP "addk %0, r1, r0"
+#else
+#error "say here how this architecture reads its stack pointer"
+#endif
+
+#ifndef CALL_BYTES
+#define CALL_BYTES 0
+#endif
+#define HOOK_AFTER_PROLOGUE (IS_ENABLED(CONFIG_ARM) || IS_ENABLED(CONFIG_MICROBLAZE))
+
+/* The operand in the frame keeps this after the prologue. */
+#define real_sp(local) ({ unsigned long sp; \
+	asm volatile(READ_SP : "=r" (sp) : "r" (local) : "memory"); sp; })
+
+#define task_top() ((unsigned long)task_stack_page(current) + THREAD_SIZE)
+#define bytes_left(sp) ((long)((sp) - (unsigned long)end_of_stack(current)))
+
+/* Read as module parameters of the same names. */
+extern struct facts {
+	long depth;		/* of the stack pointer that note_sp() was given */
+	long page_offset;	/* of the same */
+	long on_task_stack;
+	long count;		/* what else the scenario has to say */
+} facts;
+
+static __always_inline void note_sp(unsigned long sp)
+{
+	facts.depth = task_top() - sp;
+	facts.page_offset = sp % SZ_4K;
+	facts.on_task_stack = task_top() - sp <= THREAD_SIZE;
+}
+
+void target(void);
+
+int run_plain(long unused);
+int run_canary(long unused);
+
+int run_recursion(long frames);
+int run_tail_call(long unused);
+int run_indirect(long unused);
+int run_fault(long unused);
+int run_stale(long unused);
+
+long descend(long depth);
+int run_deep(long depth);
+int run_brink(long left);
+int run_damage(long unused);
+int run_overflow(long unused);
+
+int run_leaf(long unused);
+int run_sleepers(long count);
+int run_stop(long unused);
+
+int run_hardirq(long cpu);
+int run_softirq(long unused);
+int run_nmi(long unused);
+int run_through(long depth);
+int run_pointer(long unused);
+int run_race(long depth);
+
+int run_rival(long kind);
+int run_bad_buffer(const char *path);
+int run_fail_load(long nth);
+void rivals_exit(void);
+
+#endif

@@ -1,0 +1,127 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# `make bench`: print "MODE WORKLOAD INSTRUCTIONS". QEMU makes the clock count them.
+set -e
+# shellcheck source=../../workloads.sh
+. /stackhog/selftests/workloads.sh
+
+MODULES=/stackhog/selftests/modules
+BENCH=/sys/module/stackhog_bench/parameters
+TEST=/sys/module/stackhog_test/parameters
+HOG=/sys/kernel/debug/stackhog
+
+calls() {
+	echo 100000 >$BENCH/calls
+}
+
+syscalls() {
+	dd if=/dev/zero of=/dev/null bs=1 count=10000 2>/dev/null
+}
+
+forks() {
+	for _ in $(seq 30); do
+		/bin/busybox env true
+	done
+}
+
+files() {
+	churn_files /mnt
+}
+
+# measure MODE WORKLOAD...: the first run lets the records settle. Then the least
+# of three, since the clock also runs while the guest waits for a timer.
+measure() {
+	mode=$1
+	shift
+	for workload; do
+		[ "$names" != few ] || echo 0 >$HOG/stack_max_size
+		least=
+		for round in 0 1 2 3; do
+			start=$(cat $BENCH/now)
+			"$workload"
+			took=$(($(cat $BENCH/now) - start))
+			[ $workload != calls ] || took=$(cat $BENCH/took)
+			[ $round = 0 ] || [ "${least:-$took}" -lt "$took" ] || least=$took
+		done
+		echo "$mode $workload $least"
+	done
+}
+
+measure_all() {
+	measure "$1" calls syscalls forks files
+}
+
+# The cost of a call that captures, less that of one that doesn't.
+measure_capture() {
+	echo 0 >$HOG/stack_max_size
+	echo "$1" >$BENCH/frames
+	first=$(cat $BENCH/took)
+	echo "$1" >$BENCH/frames
+	echo "capture $1 $((first - $(cat $BENCH/took)))"
+}
+
+# How far below a call near the end of a stack the hook writes, by the watermark.
+measure_headroom() (
+	read -r pid _ </proc/self/stat
+	echo target >$HOG/stack_trace_filter
+	echo 0 >$HOG/stack_max_size
+	echo brink 1900 >$TEST/run
+	used=$(awk -v pid="$pid" '$3 == pid { print $1 }' $HOG/watermarks)
+	echo "$1 headroom $((used - $(cat $TEST/depth) + 8))"
+)
+
+measure_hook() {
+	names=few
+	measure_all "$1"
+	names=many
+	for name in $(seq 20); do
+		(printf "name%s" "$name" >/proc/self/comm && exec 3</proc/uptime)
+	done
+	measure_all "$1,many"
+	for through in never:fault_outer always:vfs_read; do
+		echo "${through#*:}" >$HOG/through
+		measure "$1,through-${through%:*}" syscalls
+	done
+	echo >$HOG/through
+	measure_headroom "$1"
+}
+
+mount_layers /mnt
+insmod $MODULES/stackhog_test.ko
+insmod $MODULES/stackhog_bench.ko
+measure_all none
+
+echo 1 >/proc/sys/kernel/stack_tracer_enabled
+measure_all kernel
+echo 0 >/proc/sys/kernel/stack_tracer_enabled
+
+rmmod stackhog_bench
+insmod $MODULES/stackhog_bench.ko callback=1
+measure_all empty
+rmmod stackhog_bench
+insmod $MODULES/stackhog_bench.ko
+
+insmod /stackhog/stackhog.ko enabled=0 warn_percent=0
+measure_all disabled
+for tasks in 1000 10000; do
+	[ "$(awk '/^MemFree/ { print $2 }' /proc/meminfo)" -gt $((tasks * 40)) ] || break
+	echo $((tasks * 2)) >/proc/sys/kernel/threads-max
+	echo sleepers $tasks >$TEST/run
+	start=$(cat $BENCH/now)
+	listed=$(grep -c ' [0-9][0-9]* sleeper$' $HOG/watermarks)
+	echo "watermarks $listed $(($(cat $BENCH/now) - start))"
+done
+echo stop >$TEST/run
+
+echo 1 >$HOG/enabled
+measure_hook callback
+
+echo bench_empty >$HOG/stack_trace_filter
+measure_capture 30
+[ "$(cat $TEST/stack_size)" -lt 16384 ] && [ "$(uname -m)" != armv7l ] || measure_capture 300
+echo >$HOG/stack_trace_filter
+
+if { echo direct >$HOG/hook; } 2>/dev/null; then
+	measure_hook direct
+fi
+echo "memory bytes $(awk '$1 == "memory_bytes" { print $2 }' $HOG/stats)"

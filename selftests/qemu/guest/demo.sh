@@ -1,0 +1,23 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# `make demo`: the main job, on the distribution's own file systems.
+set -e
+# shellcheck source=../../workloads.sh
+. /stackhog/selftests/workloads.sh
+
+show() {
+	printf '\n# %s\n' "$*"
+	eval "$*"
+}
+
+echo "Linux $(uname -r) on $(uname -m)"
+show insmod /stackhog/stackhog.ko
+mount_layers /mnt
+show "echo 0 >/sys/kernel/debug/stackhog/stack_max_size"
+printf '\n# (file-system work on overlayfs, on ext4, on a loop device)\n'
+churn_files /mnt
+echo 0 >/sys/kernel/debug/stackhog/enabled
+show cat /sys/kernel/debug/stackhog/stack_trace
+if command -v stackhog >/dev/null; then
+	show stackhog report
+fi

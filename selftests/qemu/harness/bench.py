@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`bench`: count the instructions that each tracer adds."""
+
+from . import host, suite
+from .targets import Target
+
+WORKLOADS = {"calls": ("a call", 100000), "syscalls": ("a system call", 20000),
+             "forks": ("fork and exec", 30), "files": ("file work", 1)}
+MODES = {"kernel": "the kernel's tracer", "empty": "an empty callback",
+         "disabled": "enabled=0", "callback": "hook=callback",
+         "callback,many": "  with 20 more names", "direct": "hook=direct",
+         "direct,many": "  with 20 more names"}
+
+
+def _report(counts: dict[tuple[str, str], int]) -> list[str]:
+    def added(mode: str, workload: str) -> int:
+        return counts[mode, workload] - counts["none", workload]
+
+    lines = ["instructions added (and over those that the kernel's tracer "
+             "adds)",
+             " " * 22 + "".join(f"{title:>21}"
+                                for title, _ in WORKLOADS.values()),
+             f"{'with no tracer, in all':22}" + "".join(
+                 f"{counts['none', workload] / times:13.0f}{'':8}"
+                 for workload, (_, times) in WORKLOADS.items())]
+    for mode, title in MODES.items():
+        if (mode, "calls") in counts:
+            lines.append(f"{title:22}" + "".join(
+                f"{added(mode, workload) / times:13.0f} "
+                f"({added(mode, workload) / added('kernel', workload):5.2f})"
+                for workload, (_, times) in WORKLOADS.items()))
+
+    lines.append("enabled=0 adds " + " and ".join(
+        f"{100 * added('disabled', name) / counts['none', name]:.2f}% to "
+        f"{WORKLOADS[name][0]}" for name in ("syscalls", "forks")))
+    for (mode, what), count in counts.items():
+        hook, _, through = mode.partition(",through-")
+        if through:
+            lines.append(f"hook={hook}, through a function that {through} "
+                         f"runs: {count / counts[hook, what]:.2f} times the "
+                         "system call loop")
+        elif what == "headroom":
+            lines.append(f"hook={mode}: a call needs {count} bytes of stack")
+        elif mode == "capture":
+            lines.append(f"a capture of {what} frames: {count} instructions "
+                         "with interrupts off")
+        elif mode == "watermarks":
+            lines.append(f"listing {what} tasks: {count // int(what)} "
+                         "instructions a task")
+        elif mode == "memory":
+            lines.append(f"memory: {count} bytes")
+    return lines
+
+
+def run(target: Target) -> suite.Tally:
+    guest = suite.prepare(target)
+    host.say(f"{target.name}: counting instructions")
+    output = guest.run("exec /stackhog/selftests/bench.sh\n",
+                       suite.log_of(target, "bench"), counting=True,
+                       arguments="randomize_kstack_offset=off")
+    counts = {(words[0], words[1]): int(words[2])
+              for line in output.require_success().splitlines()
+              if len(words := line.split()) == 3}
+    return suite.Tally(passed=1, notes=_report(counts))

@@ -1,0 +1,96 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Build stackhog and other modules for a target, outside the source tree."""
+
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Sequence
+
+from . import buildroot, built, host, stock
+from .kernel import Kernel
+from .targets import Stock, Target
+
+SOURCES = ["Kbuild", "VERSION", "module", "arch"]
+PRODUCTS = shutil.ignore_patterns(".*", "*.o", "*.ko", "*.mod", "*.mod.c",
+                                  "*.su", "*.symvers", "*.order")
+# Mismatches that come of building with another compiler than the kernel's.
+HARMLESS = re.compile("compiler differs|pahole version differs")
+
+
+def kernel_of(target: Target) -> Kernel:
+    if isinstance(target.kernel, Stock):
+        return stock.get(target.machine, target.kernel)
+    return built.get(target.name, target.machine, target.kernel)
+
+
+def _copy_if_changed(source: str, copy: str) -> None:
+    """Times say nothing when two checkouts share a cache."""
+    if not (Path(copy).exists()
+            and Path(copy).read_bytes() == Path(source).read_bytes()):
+        shutil.copy(source, copy)
+
+
+def copy_sources(source: Path, copy: Path) -> None:
+    if source.is_dir():
+        shutil.copytree(source, copy, ignore=PRODUCTS, dirs_exist_ok=True,
+                        copy_function=_copy_if_changed)
+    else:
+        _copy_if_changed(str(source), str(copy))
+
+
+@dataclass(frozen=True)
+class Builder:
+    """Builds for one kernel, in one folder of the cache."""
+
+    kernel: Kernel
+    folder: Path
+    variables: Sequence[str] = ()
+    strict: bool = False        # W=1, and any warning is an error
+
+    def _make(self, name: str, sources: Sequence[Path], into: str = "",
+              wrapper: bool = False) -> Path:
+        folder = self.folder / name
+        # The test modules' Makefile calls kbuild; the others are read by it.
+        words = [f"KDIR={self.kernel.build}"] if wrapper else [
+            "-C", str(self.kernel.build), f"M={folder}", "modules"]
+        words += [*self.variables, *(["W=1"] if self.strict else [])]
+        folder.mkdir(parents=True, exist_ok=True)
+        for source in sources:
+            copy_sources(source, folder / (into or source.name))
+        output = self.kernel.make(folder, *words,
+                                  log=self.folder / f"{name}.log")
+        warnings = [line for line in output.splitlines()
+                    if re.search(r"\b(warning|error):", line, re.I)
+                    and not HARMLESS.search(line)
+                    and not line.startswith("/usr/src/")]
+        if warnings and self.strict:
+            # Or the next run would find nothing to compile, and pass.
+            host.fresh(folder)
+            raise host.Error("\n".join(warnings))
+        for module in folder.glob("*.ko"):
+            self._sign(module)
+        return folder
+
+    def _sign(self, module: Path) -> None:
+        """With the key that a kernel built here has made for itself."""
+        build = self.kernel.build
+        if (build.is_relative_to(host.CACHE)
+                and (build / "certs/signing_key.pem").exists()
+                and not module.read_bytes().endswith(b"appended~\n")):
+            buildroot.run(["scripts/sign-file", "sha256",
+                           "certs/signing_key.pem", "certs/signing_key.x509",
+                           module], cwd=build)
+
+    def stackhog(self) -> Path:
+        sources = [host.REPO / name for name in SOURCES]
+        return self._make("stackhog", sources) / "stackhog.ko"
+
+    def test_modules(self) -> Path:
+        return self._make("tests", [host.REPO / "selftests/modules"], ".",
+                          wrapper=True)
+
+    def foreign(self, source: Path) -> list[Path]:
+        """A user's own module, from a folder with a Kbuild or Makefile."""
+        host.fresh(self.folder / "foreign")
+        return sorted(self._make("foreign", [source], ".").rglob("*.ko"))

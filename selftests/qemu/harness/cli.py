@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The command line, which the top-level Makefile wraps."""
+
+import argparse
+import sys
+from functools import partial
+from pathlib import Path
+
+from . import bench, host, lint, measure, proof, suite
+from .suite import Job
+from .targets import GROUPS, TARGETS, Target
+
+
+def _targets(text: str) -> list[Target]:
+    names = [name for word in text.replace(",", " ").split()
+             for name in GROUPS.get(word, [word])]
+    unknown = [name for name in names if name not in TARGETS]
+    if unknown or not names:
+        raise argparse.ArgumentTypeError(
+            f"no target '{' '.join(unknown)}'; choose from "
+            f"{' '.join([*GROUPS, *TARGETS])}")
+    return [TARGETS[name] for name in dict.fromkeys(names)]
+
+
+def _hooks(text: str) -> list[str]:
+    hooks = text.replace(",", " ").split()
+    if not hooks or not set(hooks) <= {"callback", "direct"}:
+        raise argparse.ArgumentTypeError("choose from callback and direct")
+    return hooks
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description="Run stackhog under QEMU. See Documentation/testing.rst.")
+    commands = parser.add_subparsers(dest="action", required=True)
+
+    def add(name: str, targets: str, text: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=text)
+        command.add_argument("--targets", type=_targets, default=targets)
+        return command
+
+    add("demo", "x86_64", "trace real file-system work")
+    add("bench", "x86_64 arm64", "count the instructions that tracing adds")
+    add("proof", "x86_64-fp arm64-clang", "compare sizes with the compiler's")
+    add("lint", "x86_64 arm64", "run checkpatch and sparse")
+    add("variants", "arm64", "test builds with another walker or shift")
+    test = add("test", "default", "run the selftests")
+    test.add_argument("--tests", type=str.split, default=[])
+    soak = add("soak", "arm64", "run the churn for long")
+    soak.add_argument("--minutes", type=int, default=20)
+    soak.add_argument("--loads", type=int, default=200)
+    for command in test, soak:
+        command.add_argument("--hooks", type=_hooks, default="callback")
+    own = add("measure", "x86_64", "measure your own kernel, module or work")
+    own.add_argument("--command", required=True)
+    for option in "--kernel", "--kdir", "--module":
+        own.add_argument(option, type=Path)
+    own.add_argument("--modules", type=str.split, default=[])
+    own.add_argument("--files", type=str.split, default=[])
+    own.add_argument("--parameters", default="")
+    return parser
+
+
+def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
+    name = target.name
+    if args.action in ("test", "soak"):
+        hooks = [hook for hook in args.hooks
+                 if hook == "callback" or target.direct
+                 or len(args.hooks) == 1]
+        return [(f"{name} (hook={hook})",
+                 partial(suite.run_target, target, hook, args.tests)
+                 if args.action == "test" else
+                 partial(suite.soak, target, hook, 60 * args.minutes,
+                         args.loads)) for hook in hooks]
+    if args.action == "variants":
+        rules = ["always", "never"] if target.machine.kbuild == "arm64" else []
+        return [(f"{name} (generic walker)", partial(suite.generic, target)),
+                *((f"{name} (shift {rule}, must be caught)",
+                   partial(suite.wrong_shift, target, rule))
+                  for rule in rules)]
+    action = {"bench": bench.run, "proof": proof.run, "lint": lint.sparse}
+    return [(name, partial(action[args.action], target))]
+
+
+def _run(args: argparse.Namespace) -> int:
+    if args.action == "demo":
+        return max(measure.demo(target) for target in args.targets)
+    if args.action == "measure":
+        return max(measure.measure(
+            target, args.command, args.kernel, args.kdir, args.module,
+            args.modules, [Path(name) for name in args.files], args.parameters)
+            for target in args.targets)
+
+    jobs = [job for target in args.targets for job in _jobs(args, target)]
+    if args.action == "lint":
+        jobs.insert(0, ("checkpatch", lint.checkpatch))
+    if args.action == "test" and any(target.machine.debian == host.ARCH
+                                     for target in args.targets):
+        suite.build_command()
+    return suite.conclude(suite.run_all(jobs))
+
+
+def main() -> int:
+    try:
+        return _run(_parser().parse_args())
+    except host.Error as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,108 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The machine that the harness runs on: its cache, programs and packages."""
+
+import contextlib
+import fcntl
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Iterator, Mapping, Sequence
+
+REPO = Path(__file__).resolve().parents[3]
+CACHE = Path(
+    os.environ.get("STACKHOG_CACHE")
+    or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    / "stackhog"
+).resolve()
+JOBS = len(os.sched_getaffinity(0))
+ARCH = {"x86_64": "amd64", "aarch64": "arm64"}.get(os.uname().machine, "")
+COMMAND = REPO / "tools/stackhog"
+
+Command = Sequence[str | Path]
+
+
+class Error(Exception):
+    """A failure that is explained to the user without a traceback."""
+
+
+def say(text: str) -> None:
+    sys.stderr.write(f"==> {text}\n")
+    sys.stderr.flush()
+
+
+def tail(text: str, lines: int = 30) -> str:
+    return "\n".join(text.splitlines()[-lines:])
+
+
+def run(command: Command, cwd: Path | None = None,
+        log: Path | None = None) -> str:
+    """Run a command and return its output, which also goes to `log`."""
+    words = [str(word) for word in command]
+    with contextlib.ExitStack() as stack:
+        sink = stack.enter_context(log.open("w")) if log else subprocess.PIPE
+        done = subprocess.run(words, cwd=cwd, stdin=subprocess.DEVNULL,
+                              stdout=sink, stderr=subprocess.STDOUT,
+                              env={**os.environ, "LC_ALL": "C"},
+                              text=True, errors="replace")
+    output = log.read_text(errors="replace") if log else done.stdout
+    if done.returncode:
+        where = f"see {log}" if log else shlex.join(words)
+        raise Error(f"{tail(output)}\n{words[0]} failed: {where}")
+    return output
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other threads and other runs out of a folder of the cache."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with open(f"{folder}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@contextlib.contextmanager
+def once(folder: Path, recipe: str = "") -> Iterator[bool]:
+    """Yield whether `folder` has yet to be made from this recipe.
+
+    A folder counts as made only when the block ends without an error, so an
+    interrupted download or build is taken up again by the next run.
+    """
+    stamp = folder / ".made"
+    with locked(folder):
+        needed = not stamp.exists() or stamp.read_text() != recipe
+        if needed:
+            folder.mkdir(exist_ok=True)
+            stamp.unlink(missing_ok=True)
+        yield needed
+        if needed:
+            stamp.write_text(recipe)
+
+
+def fresh(folder: Path) -> Path:
+    """Make `folder` exist and be empty."""
+    if folder.exists():
+        shutil.rmtree(folder)
+    folder.mkdir(parents=True)
+    return folder
+
+
+def require(needs: Mapping[str, str]) -> None:
+    """Install the package of each program or file that the host lacks."""
+    with locked(CACHE / "host"):
+        missing = sorted({
+            package for name, package in needs.items()
+            if not (os.path.exists(name) if "/" in name
+                    else shutil.which(name))
+        })
+        if not missing:
+            return
+        say(f"installing host packages: {' '.join(missing)}")
+        sudo = ["sudo"] if os.geteuid() else []
+        if not all(map(shutil.which, [*sudo, "apt-get"])):
+            raise Error(f"install these as root: {' '.join(missing)}")
+        apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"]
+        run([*apt, "update"])
+        run([*apt, "install", "-y", "--no-install-recommends", *missing])

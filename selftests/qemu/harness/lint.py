@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`lint`: the kernel's own checkers, which need its source and headers."""
+
+import re
+
+from . import buildroot, built, host, suite
+from .build import Builder, kernel_of
+from .targets import Target
+
+# Kconfig, MAINTAINERS and the rule against version checks are the kernel
+# tree's own; tools/ defines the attribute macros that checkpatch asks for.
+IGNORED = ["LINUX_VERSION_CODE", "CONSTANT_COMPARISON",
+           "PREFER_DEFINED_ATTRIBUTE_MACRO"]
+
+
+def checkpatch() -> suite.Tally:
+    tree = built.linux("scripts/checkpatch.pl", "scripts/spelling.txt",
+                       "scripts/const_structs.checkpatch")
+    host.require({"/usr/share/perl5": "perl"})
+    files = [path for folder in ("module", "arch", "selftests", "tools")
+             for path in sorted((host.REPO / folder).rglob("*.[chS]"))
+             if not path.is_symlink() and not path.name.endswith(".mod.c")]
+    host.run(["perl", tree / "scripts/checkpatch.pl", "--no-tree", "--terse",
+              "--quiet", "--show-types", f"--ignore={','.join(IGNORED)}",
+              "--file", *(path.relative_to(host.REPO) for path in files)],
+             cwd=host.REPO)
+    return suite.Tally(passed=1)
+
+
+def sparse(target: Target) -> suite.Tally:
+    kernel = kernel_of(target)
+    buildroot.install(["sparse"])
+    folder = suite.build_folder(kernel)
+    with host.locked(folder):
+        builder = Builder(kernel, folder, ["C=2"], strict=True)
+        builder.stackhog()
+        builder.test_modules()
+        tally = suite.Tally()
+        tally.check(re.search(r"CHECK .*hook\.c",
+                              (folder / "stackhog.log").read_text()),
+                    "sparse ran")
+    return tally

@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`proof`: compare rows with the compiler's figures for a whole kernel."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from . import host, suite
+from .guest import Guest
+from .targets import Built, Target
+
+LEAST_FUNCTIONS = 200
+LEAST_SHARE = 0.99
+ROW = re.compile(r"^ *(\d+)\) +\d+ +(\d+) +([\w.]+)\+", re.M)
+
+
+def _plain(name: str) -> str:
+    """A symbol as the .su files spell it: foo.isra.0.cold is foo.isra."""
+    return re.sub(r"\.(\d+|cold|llvm)\b", "", name)
+
+
+def _compiled(build: Path) -> dict[str, set[int | None]]:
+    """The sizes of the functions of each name. None is one that varies."""
+    sizes: dict[str, set[int | None]] = defaultdict(set)
+    for path in build.rglob("*.su"):
+        for line in path.read_text().splitlines():
+            where, size, kind = line.split("\t")
+            sizes[_plain(where.split(":")[-1])].add(
+                int(size) if kind == "static" else None)
+    return sizes
+
+
+def _compare(target: Target, guest: Guest, tally: suite.Tally) -> None:
+    compiled = _compiled(guest.kernel.build)
+    output = guest.run("exec /stackhog/selftests/proof.sh\n",
+                       suite.log_of(target, "proof")).require_success()
+    seen: dict[str, set[int]] = defaultdict(set)
+    after_entry_code = False
+    for number, size, symbol in ROW.findall(output):
+        name = _plain(symbol)
+        # Row 0 and an interrupted function may not have their frames yet.
+        if int(number) and not after_entry_code:
+            seen[name].add(int(size))
+        after_entry_code = name.startswith(("asm_", "el1h_64_"))
+
+    fixed = [name for name in seen
+             if compiled.get(name) and None not in compiled[name]]
+    wrong = [name for name in fixed if not seen[name] <= compiled[name]]
+    tally.notes.append(
+        f"{len(seen)} functions seen; {len(fixed)} are C with a fixed frame, "
+        f"and {len(fixed) - len(wrong)} of those equal the compiler's figure")
+    tally.notes += [f"{name}: {sorted(seen[name])} for {compiled[name]}"
+                    for name in wrong]
+    tally.notes.append(f"{output.count('sizes: approximate')} of "
+                       f"{output.count('# sizes: ')} tables are approximate")
+    tally.check(len(fixed) >= LEAST_FUNCTIONS, "enough functions were seen")
+    tally.check(len(wrong) <= (1 - LEAST_SHARE) * len(fixed),
+                "enough of them are equal")
+
+
+def run(target: Target) -> suite.Tally:
+    tally = suite.Tally()
+    guest = suite.prepare(target)
+    host.say(f"{target.name}: comparing sizes")
+    output = guest.run("exec /stackhog/selftests/rival.sh\n",
+                       suite.log_of(target, "rival")).require_success()
+    scores = re.findall(r"^score: (\w+) (\w+) (\d)$", output, re.M)
+    tally.notes += [f"{tracer}, {chain} chain: {right} of 5 to the byte"
+                    for tracer, chain, right in scores]
+    tally.check(len(scores) == 4, "both tracers were scored")
+    # Under LTO the compiler gives no figures.
+    if isinstance(target.kernel, Built) and "lto" not in target.kernel.configs:
+        _compare(target, guest, tally)
+    return tally

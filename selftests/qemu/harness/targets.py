@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The table of targets: a machine, and a kernel to boot on it."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Machine:
+    """An architecture, and how QEMU emulates it."""
+
+    kbuild: str                 # ARCH=
+    triplet: str                # the cross compiler's prefix
+    debian: str                 # Debian's name, or empty if it has no port
+    image: str                  # what a kernel build leaves to boot
+    qemu: str
+    qemu_package: str
+    options: str
+    console: str
+    cpus: int = 2
+    # With a thread to each CPU, QEMU's x86 misses code patching and oopses.
+    parallel: bool = True
+    # A module under harness/ that builds what Debian does not ship.
+    recipe: str = ""
+
+
+X86_64 = Machine("x86", "x86_64-linux-gnu", "amd64", "arch/x86/boot/bzImage",
+                 "qemu-system-x86_64", "qemu-system-x86", "-M pc -m 1024",
+                 "ttyS0", parallel=False)
+ARM64 = Machine("arm64", "aarch64-linux-gnu", "arm64", "arch/arm64/boot/Image",
+                "qemu-system-aarch64", "qemu-system-arm",
+                "-M virt -cpu cortex-a57 -m 1024", "ttyAMA0", cpus=4)
+ARM64_PAUTH = replace(
+    ARM64, options="-M virt -cpu max,pauth-impdef=on,sve=off -m 1024", cpus=2)
+RISCV64 = Machine("riscv", "riscv64-linux-gnu", "riscv64",
+                  "arch/riscv/boot/Image", "qemu-system-riscv64",
+                  "qemu-system-misc", "-M virt -m 1024", "ttyS0")
+PPC64LE = Machine("powerpc", "powerpc64le-linux-gnu", "ppc64el", "vmlinux",
+                  "qemu-system-ppc64", "qemu-system-ppc",
+                  "-M pseries,x-vof=on -cpu power9 -m 2048", "hvc0",
+                  parallel=False)
+ARMHF = Machine("arm", "arm-linux-gnueabihf", "armhf", "arch/arm/boot/zImage",
+                "qemu-system-arm", "qemu-system-arm", "-M virt -m 768",
+                "ttyAMA0")
+MICROBLAZE = Machine("microblaze", "microblazeel-linux-musl", "",
+                     "arch/microblaze/boot/linux.bin",
+                     "qemu-system-microblazeel", "qemu-system-misc",
+                     "-M petalogix-s3adsp1800 -m 128", "ttyUL0", cpus=1,
+                     recipe="microblaze")
+
+
+@dataclass(frozen=True)
+class Stock:
+    """A kernel as Debian ships it."""
+
+    suite: str
+    series: str
+    flavour: str
+
+
+@dataclass(frozen=True)
+class Built:
+    """Debian's linux-source, built with these files from configs/."""
+
+    configs: tuple[str, ...]
+    llvm: bool = False
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    machine: Machine
+    kernel: Stock | Built
+
+    @property
+    def direct(self) -> bool:
+        """Whether a run with hook=direct has anything to test."""
+        old = (isinstance(self.kernel, Stock)
+               and self.kernel.series in ("5.10", "6.1"))
+        return self.machine.kbuild in ("x86", "arm64") and not old
+
+
+TARGETS = {target.name: target for target in (
+    Target("x86_64", X86_64, Stock("trixie", "6.12", "amd64")),
+    Target("x86_64-5.10", X86_64, Stock("bullseye", "5.10", "amd64")),
+    Target("x86_64-6.1", X86_64, Stock("bookworm", "6.1", "amd64")),
+    Target("x86_64-rt", X86_64, Stock("trixie", "6.12", "rt-amd64")),
+    Target("x86_64-7.3", X86_64, Stock("trixie-backports", "7.3", "amd64")),
+    Target("arm64", ARM64, Stock("trixie", "6.12", "arm64")),
+    Target("arm64-pauth", ARM64_PAUTH, Stock("trixie", "6.12", "arm64")),
+    Target("arm64-5.10", ARM64, Stock("bullseye", "5.10", "arm64")),
+    Target("arm64-6.1", ARM64, Stock("bookworm", "6.1", "arm64")),
+    Target("arm64-7.3", ARM64, Stock("trixie-backports", "7.3", "arm64")),
+    Target("riscv64", RISCV64, Stock("trixie", "6.12", "riscv64")),
+    Target("ppc64le", PPC64LE, Stock("bookworm", "6.1", "powerpc64le")),
+    Target("armhf", ARMHF, Stock("trixie", "6.12", "armmp")),
+
+    Target("x86_64-fp", X86_64, Built(("base", "smp", "x86_64", "x86_64-fp"))),
+    Target("arm64-clang", ARM64_PAUTH,
+           Built(("base", "smp", "arm64", "bti"), llvm=True)),
+    Target("arm64-lto", ARM64_PAUTH,
+           Built(("base", "smp", "arm64", "bti", "lto"), llvm=True)),
+    Target("arm64-debug", ARM64, Built(("base", "smp", "arm64", "debug"))),
+    Target("microblaze", MICROBLAZE, Built(("base", "microblaze"))),
+)}
+
+GROUPS = {
+    "default": ["x86_64", "arm64", "arm64-pauth"],
+    "all": [name for name, target in TARGETS.items()
+            if isinstance(target.kernel, Stock)],
+}

@@ -1,0 +1,70 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# function_graph and kretprobes change neither names nor sizes.
+
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+[ -w $TRACING/current_tracer ] || skip_all "tracefs is not mounted"
+[ "$(cat $TRACING/current_tracer)" = nop ] || skip_all "another tracer is in use"
+load $ONLY_TEST
+
+graph() {
+	echo "$2" >$TRACING/set_ftrace_filter && echo "$1" >$TRACING/current_tracer
+}
+
+add_probes() {
+	for function in plain_b plain_d; do
+		echo "r:stackhog/$function stackhog_test:$function" >>$TRACING/kprobe_events || return
+	done
+	echo 1 >$TRACING/events/stackhog/enable
+}
+
+remove_probes() {
+	echo 0 >$TRACING/events/stackhog/enable
+	echo -:stackhog/plain_b >>$TRACING/kprobe_events
+	echo -:stackhog/plain_d >>$TRACING/kprobe_events
+}
+
+# Linux 5.10 keeps a kretprobe's address where no module can reach it.
+check_probed() {
+	trace plain
+	case $(uname -r) in
+	5.10.*)
+		equal "$1: an address out of reach makes it approximate" "$(trailer sizes)" approximate
+		check "$1: with a warning" has '^# warning: '
+		check "$1: the table adds up" adds_up
+		;;
+	*) chain_is_right "$1" plain ;;
+	esac
+}
+
+undo "graph nop ''"
+case $MACHINE in
+microblaze*) skip function_graph "it takes the place of every other callback on MicroBlaze" ;;
+*)
+	must graph function_graph :mod:stackhog_test
+	trace plain
+	chain_is_right function_graph plain
+	check "function_graph: it did run" grep -q plain_e $TRACING/trace
+	check "function_graph: no warning" not has '^# warning'
+	# ftrace calls the newer of two callbacks first.
+	must set_to enabled 0
+	must set_to enabled 1
+	trace plain
+	chain_is_right "function_graph, hooked first" plain
+	;;
+esac
+
+undo remove_probes
+if [ ! -e $TRACING/kprobe_events ]; then
+	skip kretprobes "the kernel has no kprobe events"
+elif ! add_probes 2>/dev/null; then
+	skip kretprobes "this kernel cannot probe the entry of a traced function"
+else
+	check_probed "function_graph and kretprobes"
+	must graph nop ''
+	check_probed kretprobes
+fi
+
+finish
