@@ -29,4 +29,5 @@ ccflags-remove-y := $(CC_FLAGS_FTRACE)
 
 # These run on stacks that may be all but full.
 KASAN_SANITIZE_hook.o := n
+KASAN_SANITIZE_module/hook.o := n
 KCOV_INSTRUMENT := n

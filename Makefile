@@ -37,7 +37,7 @@ clean:
 option = $(if $(filter command environment,$(origin $2)),--$1='$(subst ','\'',$(value $2))')
 OPTIONS = $(call option,targets,TARGETS)
 
-test: OPTIONS += $(call option,hooks,HOOKS) $(call option,tests,TESTS)
+test: OPTIONS += $(call option,hooks,HOOKS) $(call option,tests,TESTS) $(call option,long,LONG)
 soak: OPTIONS += $(call option,hooks,HOOKS) $(call option,minutes,MINUTES) $(call option,loads,LOADS)
 measure: OPTIONS += $(call option,command,COMMAND) $(call option,kernel,KERNEL) \
 	$(call option,kdir,KDIR) $(call option,module,MODULE) $(call option,modules,MODULES) \

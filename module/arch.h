@@ -23,6 +23,8 @@ struct symbol;
  * ARCH_SLOT_OFFSET	where the address of a ROW_FRAME lies, from the stack
  *			pointer that the walker gives with it
  * ARCH_ENTRY_SLACK	how far into a function a direct call may land
+ * ARCH_HOOK_AFTER_PROLOGUE
+ *			1 if a function has made its frame when it calls ftrace
  * ARCH_WALKS		1 if there is an arch_walk()
  * ARCH_UNDOES_HOOKS	1 if that sees through return hooks on its own
  * ARCH_EXACT_LAYOUT	1 if arch_decode() alone places every frame to the byte
@@ -45,6 +47,10 @@ struct symbol;
  *
  * unsigned long arch_strip(unsigned long word)
  *	A return address without its signature or mode bits.
+ *
+ * bool arch_percpu_ready(void)
+ *	False while a CPU that is starting makes traced calls before it can
+ *	reach its per-CPU data.
  */
 
 /* While capturing: interrupts are off, any lock may be held, no symbols. */
@@ -98,7 +104,10 @@ struct decoder {
 	long value;
 };
 
-/* Fill in @insn, which starts as zeroes. Return false if that can't be done. */
+/*
+ * Fill in @insn, which starts as zeroes. Return false if that can't be done.
+ * This and the next need no symbols, and a capture may use them too.
+ */
 bool arch_decode(unsigned long address, struct decoder *decoder, struct instruction *insn);
 
 /*

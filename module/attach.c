@@ -16,6 +16,7 @@
 enum role { SAMPLER, MARKER, NR_ROLES };
 
 static struct hooks hooks;
+static bool stuck;
 
 /* NULL where nothing matches, and for the sampler while direct calls stand in. */
 static struct ftrace_ops *callbacks[NR_ROLES];
@@ -38,12 +39,31 @@ int attach_callback(struct ftrace_ops *ops, ftrace_func_t function)
 	return 0;
 }
 
+/*
+ * Free @ops, given the result of unregistering it. Once ftrace has shut itself
+ * down, for whatever reason, it refuses that and goes on calling.
+ */
+void attach_free(struct ftrace_ops *ops, int err)
+{
+	if (!err) {
+		select_free(ops);
+	} else if (!stuck) {
+		pr_crit("ftrace cannot remove the hook (%d), so this module must stay\n", err);
+		stuck = true;
+		try_module_get(THIS_MODULE);
+	}
+}
+
+bool attach_is_stuck(void)
+{
+	return stuck;
+}
+
 /* Returns once no CPU can be inside the callback. */
 void attach_release(struct ftrace_ops *ops)
 {
 	if (ops)
-		unregister_ftrace_function(ops);
-	select_free(ops);
+		attach_free(ops, unregister_ftrace_function(ops));
 }
 
 static struct ftrace_ops *make_callback(const struct patterns *patterns, ftrace_func_t function)

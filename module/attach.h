@@ -21,6 +21,8 @@ bool attach_is_direct(void);
 void attach_module(struct loaded *loaded);
 void attach_drop_section(struct loaded *loaded, enum section section);
 int attach_callback(struct ftrace_ops *ops, ftrace_func_t function);
+void attach_free(struct ftrace_ops *ops, int err);
+bool attach_is_stuck(void);
 void attach_release(struct ftrace_ops *ops);
 
 /* direct.c */

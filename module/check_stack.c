@@ -56,22 +56,17 @@ static int find_irq_watch(struct stackhog_cpu *cpu)
 	return -1;
 }
 
-/* @task is NULL for an interrupt stack. Return false if the answer won't last. */
-static bool find_threshold(struct watch *watch, struct task_struct *task)
+/* @task is NULL for an interrupt stack. */
+static unsigned long find_threshold(struct task_struct *task)
 {
 	union task_name name;
 
-	if (!task) {
-		watch->threshold = records_threshold(IRQ_STACK, NULL);
-		return true;
-	}
-	if (control_held_by(task)) {
-		watch->threshold = ULONG_MAX;
-		return true;
-	}
-	task_name_get(&name, task);
-	watch->threshold = records_threshold(TASK_STACK, &name);
-	return !tasks_renaming(task, &name);
+	if (!task)
+		return records_threshold(IRQ_STACK, NULL);
+	if (control_held_by(task))
+		return ULONG_MAX;
+	tasks_read_name(task, &name);
+	return records_threshold(TASK_STACK, &name);
 }
 
 static void sample(struct stackhog_cpu *cpu, struct watch *watch, enum stack_kind type)
@@ -125,7 +120,6 @@ void check_stack(void)
 {
 	struct stackhog_cpu *cpu = raw_cpu_ptr(&stackhog_cpu);
 	struct task_struct *task = NULL;
-	bool lasting = true;
 	struct watch *watch;
 	unsigned long depth;
 	int i = 0;
@@ -152,7 +146,7 @@ void check_stack(void)
 	/* Another CPU may have raised the threshold since the window was opened. */
 	if (!READ_ONCE(cpu->windows[i].span) ||
 	    (watch->mark != MARK_CLEAR && depth > watch->threshold))
-		lasting = find_threshold(watch, task);
+		watch->threshold = find_threshold(task);
 
 	if (watch->mark != MARK_CLEAR && depth > watch->threshold && !cpu->mark_only) {
 		if (task && task != current)
@@ -161,8 +155,7 @@ void check_stack(void)
 			sample(cpu, watch, task ? TASK_STACK : IRQ_STACK);
 	}
 
-	if (lasting)
-		open_window(&cpu->windows[i], watch);
-	else
-		cpu->windows[i].span = 0;
+	open_window(&cpu->windows[i], watch);
+	if (task && tasks_renaming(task))
+		WRITE_ONCE(cpu->windows[i].span, 0);
 }

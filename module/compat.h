@@ -129,8 +129,8 @@ static inline size_t compat_module_size(const struct module *mod)
 #define COMPAT_HAS_DIRECT 1
 #else
 #define COMPAT_HAS_DIRECT 0
-#define register_ftrace_direct(ops, address) ((void)(address), -EOPNOTSUPP)
-#define unregister_ftrace_direct(ops, address, free) ((void)(address))
+#define register_ftrace_direct(ops, address) ({ (void)(address); -EOPNOTSUPP; })
+#define unregister_ftrace_direct(ops, address, free) ({ (void)(address); 0; })
 #endif
 
 /* STACKLEAK's poison, whose header and name changed in 6.17. */

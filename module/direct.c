@@ -26,12 +26,10 @@ bool direct_supported(void)
 
 static void release(struct ftrace_ops **ops, enum section section)
 {
-	if (section == INIT_TEXT) {
+	if (section == INIT_TEXT)
 		attach_release(*ops);
-	} else if (*ops) {
-		unregister_ftrace_direct(*ops, trampoline(), false);
-		select_free(*ops);
-	}
+	else if (*ops)
+		attach_free(*ops, unregister_ftrace_direct(*ops, trampoline(), false));
 	*ops = NULL;
 }
 
@@ -53,10 +51,14 @@ static int hook_section(struct ftrace_ops **result, const struct patterns *filte
 	else
 		err = register_ftrace_direct(ops, trampoline());
 
-	if (matched > 0 && !err)
+	if (matched > 0 && !err) {
 		*result = ops;
-	else
-		select_free(ops);
+		return 0;
+	}
+	/* Before it failed, the ops may have been on the list that other CPUs walk. */
+	if (matched > 0)
+		synchronize_rcu();
+	select_free(ops);
 	return err;
 }
 

@@ -90,13 +90,16 @@ static const struct view {
 struct opened {
 	struct sink snapshot;
 	const struct setting *setting;
-	bool replacing;		/* opened as by `>`, and nothing has been set yet */
+	struct mutex lock;	/* covers the rest */
+	char *held;		/* the start of a word that a write may have cut */
+	bool written;		/* a value has been set */
 	bool tried;		/* there was a write, even a bad one */
 };
 
 static void free_opened(struct opened *opened)
 {
 	kvfree(opened->snapshot.text);
+	kfree(opened->held);
 	kfree(opened);
 }
 
@@ -107,11 +110,14 @@ static int open_file(struct file *file, const struct view *view, const struct se
 
 	if (err)
 		return err;
+	/* A load that fails frees the module, whatever is open. */
+	if (READ_ONCE(THIS_MODULE->state) != MODULE_STATE_LIVE)
+		return -ENODEV;
 	opened = kzalloc(sizeof(*opened), GFP_KERNEL);
 	if (!opened)
 		return -ENOMEM;
 	opened->setting = setting;
-	opened->replacing = !(file->f_flags & O_APPEND);
+	mutex_init(&opened->lock);
 
 	if (view)
 		view->show(&opened->snapshot);
@@ -147,7 +153,53 @@ static ssize_t read_file(struct file *file, char __user *to, size_t count, loff_
 				       opened->snapshot.length);
 }
 
-/* Each write is a whole value. To the filter, those after the first add. */
+/*
+ * Each write is a whole value, and to the filter those after the first add. A
+ * newline that follows on its own, as musl's stdio sends it, is not a value.
+ */
+static int apply(struct file *file, char *text)
+{
+	struct opened *opened = file->private_data;
+	int err;
+
+	if (opened->written && !*skip_spaces(text))
+		return 0;
+	err = setting_write(opened->setting, text, opened->written || (file->f_flags & O_APPEND));
+	opened->written |= !err;
+	return err;
+}
+
+/* stdio sends a long list in blocks, so a block's last word waits for its rest. */
+static int apply_block(struct file *file, const char *block, bool may_be_cut)
+{
+	struct opened *opened = file->private_data;
+	char *text = kasprintf(GFP_KERNEL, "%s%s", opened->held ?: "", block), *cut;
+	int err = -ENOMEM;
+
+	kfree(opened->held);
+	opened->held = NULL;
+	if (!text)
+		return err;
+	cut = text + strlen(text);
+	while (may_be_cut && cut > text && !strchr(SEPARATORS, cut[-1]))
+		cut--;
+	/* What is too long to be a word is refused at once. */
+	if (!*cut || strlen(cut) >= KSYM_NAME_LEN) {
+		err = apply(file, text);
+	} else {
+		opened->held = kstrdup(cut, GFP_KERNEL);
+		*cut = '\0';
+		if (opened->held)
+			err = apply(file, text);
+	}
+	if (err) {
+		kfree(opened->held);
+		opened->held = NULL;
+	}
+	kfree(text);
+	return err;
+}
+
 static ssize_t write_file(struct file *file, const char __user *from, size_t count,
 			  loff_t *position)
 {
@@ -158,32 +210,34 @@ static ssize_t write_file(struct file *file, const char __user *from, size_t cou
 
 	if (!count && setting->may_be_empty)
 		return 0;
-	opened->tried = true;
 	if (count > MAX_WRITE)
-		return refuse(-EINVAL, "%s: a write holds at most %d bytes", setting->name,
-			      MAX_WRITE);
-	text = memdup_user_nul(from, count);
-	if (IS_ERR(text))
-		return PTR_ERR(text);
+		text = ERR_PTR(refuse(-EINVAL, "%s: a write holds at most %d bytes", setting->name,
+				      MAX_WRITE));
+	else
+		text = memdup_user_nul(from, count);
 
-	if (strlen(text) != count)
+	/* Threads may share the file. */
+	mutex_lock(&opened->lock);
+	opened->tried = true;
+	if (IS_ERR(text))
+		err = PTR_ERR(text);
+	else if (strlen(text) != count)
 		err = refuse(-EINVAL, "%s: the value is not text", setting->name);
 	else
-		err = setting_write(setting, text, !opened->replacing);
-	kfree(text);
-	if (err)
-		return err;
-	opened->replacing = false;
-	return count;
+		err = apply_block(file, text, setting->add && IS_ALIGNED(count, SZ_1K));
+	mutex_unlock(&opened->lock);
+
+	if (!IS_ERR(text))
+		kfree(text);
+	return err ?: count;
 }
 
 static int release_file(struct inode *inode, struct file *file)
 {
 	struct opened *opened = file->private_data;
-	char nothing[] = "";
 
-	if (!opened->tried)
-		setting_write(opened->setting, nothing, false);
+	if (!opened->tried || opened->held)
+		apply_block(file, "", false);
 	free_opened(opened);
 	return 0;
 }

@@ -28,7 +28,7 @@ static __always_inline bool has_room(struct task_struct *task, unsigned long sp)
 
 /*
  * Interrupts go off without lockdep's knowledge: telling it takes stack, and
- * needs RCU, which may not be watching.
+ * needs RCU, which may not be watching. So it is kept from looking, too.
  */
 static __always_inline bool enter(unsigned long *flags)
 {
@@ -50,10 +50,12 @@ static __always_inline bool enter(unsigned long *flags)
 
 static __always_inline void check_and_leave(struct stackhog_cpu *cpu, unsigned long flags)
 {
+	lockdep_off();
 	if (!ARCH_SPARE_STACK || has_room(current, cpu->at.sp) || has_room(cpu->next, cpu->at.sp))
 		check_stack();
 	else
 		arch_check_stack_on((unsigned long)cpu->spare_stack + THREAD_SIZE);
+	lockdep_on();
 
 	barrier();
 	raw_cpu_write(stackhog_cpu.busy, false);
@@ -109,7 +111,7 @@ void hook_callback(unsigned long ip, unsigned long parent, struct ftrace_ops *op
 	unsigned long sp = arch_hook_sp(fregs);
 	unsigned int i;
 
-	if (likely(in_window(0, sp)))
+	if (!arch_percpu_ready() || likely(in_window(0, sp)))
 		return;
 	for (i = 1; i < NR_WATCHES; i++)
 		if (in_window(i, sp))
@@ -121,5 +123,6 @@ void hook_callback(unsigned long ip, unsigned long parent, struct ftrace_ops *op
 void hook_marker(unsigned long ip, unsigned long parent, struct ftrace_ops *ops,
 		 struct ftrace_regs *fregs)
 {
-	from_callback(ip, parent, true, fregs);
+	if (arch_percpu_ready())
+		from_callback(ip, parent, true, fregs);
 }

@@ -72,9 +72,9 @@ static bool run_to(struct pass *pass, unsigned long address)
 }
 
 /* The frame just before the instruction at @address. False if that can't be read. */
-bool layout_at(const struct symbol *function, unsigned long address, struct layout *layout)
+bool layout_at(const struct extent *function, unsigned long address, struct layout *layout)
 {
-	struct pass pass = { .address = function->range.start };
+	struct pass pass = { .address = function->start };
 
 	if (!run_to(&pass, address))
 		return false;
@@ -86,14 +86,38 @@ bool layout_at(const struct symbol *function, unsigned long address, struct layo
  * The frame during a call that returns to @address. A compiled function is
  * linked then, even if its prologue was put after the call. False if it never is.
  */
-bool layout_of_call(const struct symbol *function, unsigned long address, struct layout *layout)
+bool layout_of_call(const struct extent *function, unsigned long address, struct layout *layout)
 {
-	struct pass pass = { .address = function->range.start };
+	struct pass pass = { .address = function->start };
 
 	if (!run_to(&pass, address - 1))
 		return false;
 	if (!pass.whole.linked)
-		run_to(&pass, function->range.start + function->range.size);
+		run_to(&pass, function->start + function->size);
 	*layout = pass.whole;
 	return layout->linked;
+}
+
+/*
+ * layout_of_call() for a capture, which has no symbols: read back to what looks
+ * like a prologue. Only for instructions of four bytes.
+ */
+bool layout_without_symbol(unsigned long address, struct layout *layout)
+{
+	struct extent function = { .start = address };
+	bool linked = false;
+
+	while (function.size < SZ_8K) {
+		struct instruction insn = {};
+		struct decoder decoder = {};
+
+		function.start -= 4;
+		function.size += 4;
+		if (!arch_decode(function.start, &decoder, &insn) || insn.length % 4)
+			return false;
+		linked |= insn.links;
+		if (linked && insn.grow > 0)
+			return layout_of_call(&function, address, layout);
+	}
+	return false;
 }

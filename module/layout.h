@@ -10,7 +10,8 @@ struct layout {
 	unsigned int link;	/* from the frame's top down to what links it */
 };
 
-bool layout_at(const struct symbol *function, unsigned long address, struct layout *layout);
-bool layout_of_call(const struct symbol *function, unsigned long address, struct layout *layout);
+bool layout_at(const struct extent *function, unsigned long address, struct layout *layout);
+bool layout_of_call(const struct extent *function, unsigned long address, struct layout *layout);
+bool layout_without_symbol(unsigned long address, struct layout *layout);
 
 #endif

@@ -45,6 +45,7 @@ static int __init stackhog_init(void)
 	for (i = 0; i < ARRAY_SIZE(parts); i++) {
 		err = parts[i].init();
 		if (err) {
+			settings_stop();
 			take_down(i);
 			return err;
 		}

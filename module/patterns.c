@@ -10,8 +10,7 @@
 #include "control.h"
 #include "patterns.h"
 
-#define SEPARATORS	" \t\n\v\f\r,"
-#define MOD		":mod:"
+#define MOD ":mod:"
 
 static bool is_glob(const char *text)
 {

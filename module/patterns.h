@@ -5,6 +5,8 @@
 
 #include <linux/types.h>
 
+#define SEPARATORS " \t\n\v\f\r,"
+
 /* Limits on one list. */
 #define MAX_PATTERNS		1024
 #define MAX_PATTERN_BYTES	32768

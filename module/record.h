@@ -49,6 +49,8 @@ enum kind {
 /* Every word of a stack can be an entry; a few more come from registers. */
 #define MAX_ENTRIES (THREAD_SIZE / sizeof(long) + 16)
 
+typedef typeof(__builtin_choose_expr(THREAD_SIZE <= U16_MAX, (u16)0, (u32)0)) depth_t;
+
 /* Padded with zeroes, so that two can be compared a word at a time. */
 union task_name {
 	char text[TASK_COMM_LEN];
@@ -73,7 +75,7 @@ struct record {
 	unsigned int nr_entries;
 	unsigned long stack_dump_trace[MAX_ENTRIES];
 	/* A row's depth, or for a word the depth at which it lies. */
-	unsigned int stack_trace_index[MAX_ENTRIES];
+	depth_t stack_trace_index[MAX_ENTRIES];
 	u8 kind[MAX_ENTRIES];
 };
 

@@ -89,7 +89,7 @@ static void place_link(struct table *table, unsigned int i)
 	struct layout layout;
 
 	record->kind[i] = DROPPED;
-	if (!symbol_find(&table->symbol, ip) || !layout_at(&table->symbol, ip, &layout)) {
+	if (!symbol_find(&table->symbol, ip) || !layout_at(&table->symbol.range, ip, &layout)) {
 		table->doubts |= DOUBT_UNPLACED;
 		return;
 	}

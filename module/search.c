@@ -88,7 +88,7 @@ static bool take_saved_regs(struct search *search)
 static bool take_by_layout(struct search *search)
 {
 	unsigned long address = search->record->stack_dump_trace[search->row];
-	const struct symbol *function = &search->table->symbol;
+	const struct extent *function = &search->table->symbol.range;
 	unsigned int i, top;
 	struct layout layout;
 
@@ -99,7 +99,7 @@ static bool take_by_layout(struct search *search)
 	top = depth_of(search, search->row) - layout.size;
 
 	if (!layout.linked) {
-		if (!text_plausible(search->link) || range_holds(&function->range, search->link))
+		if (!text_plausible(search->link) || range_holds(function, search->link))
 			return false;
 		take(search, search->link_entry, ROW_LINK, top);
 		return true;

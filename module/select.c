@@ -17,9 +17,16 @@
 /* Under the control lock, like everything here. */
 static struct symbol symbol;
 
+/* What ftrace gives every ops whose filter is empty. */
+static const struct ftrace_hash *empty_filter;
+
 struct ftrace_ops *select_alloc(void)
 {
-	return kzalloc(sizeof(struct ftrace_ops), GFP_KERNEL);
+	struct ftrace_ops *ops = kzalloc(sizeof(*ops), GFP_KERNEL);
+
+	if (ops && !empty_filter && !ftrace_set_filter(ops, NULL, 0, 1))
+		empty_filter = ops->func_hash->filter_hash;
+	return ops;
 }
 
 void select_free(struct ftrace_ops *ops)
@@ -42,7 +49,8 @@ int select_glob(struct ftrace_ops *ops, const char *glob)
 	kfree(copy);
 	if (err)
 		return err == -EINVAL ? 0 : err;
-	return 1;
+	/* ftrace takes running out of memory in mid-match for success. */
+	return ops->func_hash->filter_hash == empty_filter ? -ENOMEM : 1;
 }
 
 /* Whether @glob matches a function that can be traced now, or an error. */

@@ -144,35 +144,39 @@ static void show_hook(struct sink *sink)
 	sink_printf(sink, "%s\n", hook_names[current_hooks().direct]);
 }
 
-/* A :mod: may name a module that is yet to come. A bare glob must match something now. */
-static int check_patterns(const struct setting *setting, const struct patterns *patterns,
-			  unsigned int from)
+/*
+ * One of these @count patterns must match something now, unless it has a :mod:,
+ * which may name a module that is yet to come.
+ */
+static int check_patterns(const struct setting *setting, const struct pattern *list,
+			  unsigned int count)
 {
-	for (; patterns && from < patterns->count; from++) {
-		const struct pattern *pattern = &patterns->list[from];
-		int matched = pattern->module ? 1 : select_check_glob(pattern->function);
+	int matched = 0;
+	unsigned int i;
 
-		if (matched < 0)
-			return matched;
-		if (!matched)
-			return bad_value(setting, pattern->function,
-					 "a match for any function that can be traced");
-	}
-	return 0;
+	for (i = 0; i < count && !matched; i++)
+		matched = list[i].module ? 1 : select_check_glob(list[i].function);
+	if (!matched)
+		return bad_value(setting, list->function,
+				 "a match for any function that can be traced");
+	return min(matched, 0);
 }
 
 static int change_filter(const struct setting *setting, const struct patterns *old, char *text)
 {
 	struct hooks wanted = current_hooks();
-	int err;
+	unsigned int i;
 
 	wanted.filter = patterns_parse(setting->name, old, text);
 	if (IS_ERR(wanted.filter))
 		return PTR_ERR(wanted.filter);
-	err = check_patterns(setting, wanted.filter, old ? old->count : 0);
-	if (err) {
-		kvfree(wanted.filter);
-		return err;
+	for (i = old ? old->count : 0; wanted.filter && i < wanted.filter->count; i++) {
+		int err = check_patterns(setting, &wanted.filter->list[i], 1);
+
+		if (err) {
+			kvfree(wanted.filter);
+			return err;
+		}
 	}
 	return change_hooks(wanted);
 }
@@ -187,39 +191,54 @@ static int add_to_filter(const struct setting *setting, char *text)
 	return *text ? change_filter(setting, hooks.filter, text) : 0;
 }
 
-static void show_patterns(struct sink *sink, const struct patterns *patterns)
+static void show_pattern(struct sink *sink, const struct pattern *pattern)
 {
-	const struct pattern *pattern;
-
-	if (!patterns)
-		return;
-	for_each_pattern(pattern, patterns)
-		sink_printf(sink, "%s%s%s\n", pattern->function, pattern->module ? ":mod:" : "",
-			    pattern->module ?: "");
+	sink_printf(sink, "%s%s%s\n", pattern->function, pattern->module ? ":mod:" : "",
+		    pattern->module ?: "");
 }
 
 static void show_stack_trace_filter(struct sink *sink)
 {
-	show_patterns(sink, hooks.filter);
+	const struct pattern *pattern;
+
+	if (!hooks.filter)
+		return;
+	for_each_pattern(pattern, hooks.filter)
+		show_pattern(sink, pattern);
+}
+
+/* The function, and then its clones such as FUNCTION.isra.0, by which it is entered too. */
+static struct patterns *parse_through(const struct setting *setting, char *text)
+{
+	int length = strcspn(text, ":");
+	char *both = kasprintf(GFP_KERNEL, length ? "%s %.*s.*%s" : "%s", text, length, text,
+			       text + length);
+	struct patterns *patterns = ERR_PTR(-ENOMEM);
+
+	if (both)
+		patterns = patterns_parse(setting->name, NULL, both);
+	kfree(both);
+	return patterns;
 }
 
 static int set_through(const struct setting *setting, char *text)
 {
 	struct hooks wanted = current_hooks();
-	int err;
+	int err = 0;
 
-	if (strpbrk(text, "*?[, \t\n\v\f\r"))
+	if (strpbrk(text, "*?[" SEPARATORS))
 		return bad_value(setting, text, "one function or one :mod:NAME");
-	wanted.through = patterns_parse(setting->name, NULL, text);
+	wanted.through = parse_through(setting, text);
 	if (IS_ERR(wanted.through))
 		return PTR_ERR(wanted.through);
-	err = check_patterns(setting, wanted.through, 0);
+	if (!wanted.through && !hooks.through)
+		return 0;
+	if (wanted.through)
+		err = check_patterns(setting, wanted.through->list, wanted.through->count);
 	if (err) {
 		kvfree(wanted.through);
 		return err;
 	}
-	if (!wanted.through && !hooks.through)
-		return 0;
 	err = change_hooks(wanted);
 	if (!err)
 		forget(true, records_floor(TASK_STACK), records_floor(IRQ_STACK));
@@ -228,7 +247,8 @@ static int set_through(const struct setting *setting, char *text)
 
 static void show_through(struct sink *sink)
 {
-	show_patterns(sink, hooks.through);
+	if (hooks.through)
+		show_pattern(sink, hooks.through->list);
 }
 
 static const char *const stale_names[] = { "off", "inline", "column" };
@@ -358,22 +378,29 @@ int settings_start(void)
 	/* Once so that no other stack is recorded, and again when entries are being seen. */
 	through_start(hooks.through);
 	err = attach(&hooks);
-	through_start(err ? NULL : hooks.through);
-	phase = err ? STOPPED : RUNNING;
-	if (!err)
+	if (!err) {
+		through_start(hooks.through);
 		warn_watch(hooks.enabled);
+		phase = RUNNING;
+	}
 	control_unlock();
 	return err;
 }
 
+/* Also for a load that fails, however far it came. */
 void settings_stop(void)
 {
 	control_lock();
 	attach(&(struct hooks){});
 	through_start(NULL);
-	warn_flush();
+	if (phase == RUNNING)
+		warn_flush();
 	phase = STOPPED;
 	control_unlock();
+
+	/* Functions still call into this module, so its text must never be freed. */
+	while (attach_is_stuck())
+		schedule_timeout_idle(MAX_SCHEDULE_TIMEOUT);
 }
 
 size_t settings_memory(void)

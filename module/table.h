@@ -6,8 +6,8 @@
 #include "record.h"
 #include "symbols.h"
 
-/* Room for about a thousand different locations. Recursion needs none twice. */
-#define NAME_BYTES 32000
+/* Room for some 700 different locations. Recursion needs none twice. */
+#define NAME_BYTES 24000
 
 enum doubt {
 	DOUBT_LOST = BIT(0),

@@ -14,37 +14,48 @@
 
 /*
  * A threshold goes with a name, and the tracepoint fires just before the name
- * changes. No window is opened for a task in here until it has changed.
+ * changes. No window stays open for a task in here until it has changed.
  */
 static struct rename {
 	struct task_struct *task;
 	union task_name old;
 } renames[1 << RENAME_BITS];
 
-bool tasks_renaming(struct task_struct *task, const union task_name *name)
+static struct rename *rename_of(struct task_struct *task)
 {
-	struct rename *rename = &renames[hash_ptr(task, RENAME_BITS)];
+	return &renames[hash_ptr(task, RENAME_BITS)];
+}
 
+void tasks_read_name(struct task_struct *task, union task_name *name)
+{
+	struct rename *rename = rename_of(task);
 	/* Pairs with the release in on_rename(). */
-	if (likely(smp_load_acquire(&rename->task) != task))
-		return false;
-	if (task_name_equal(&rename->old, name))
-		return true;
-	cmpxchg(&rename->task, task, NULL);
-	return false;
+	bool renaming = smp_load_acquire(&rename->task) == task;
+
+	task_name_get(name, task);
+	if (unlikely(renaming) && !task_name_equal(&rename->old, name))
+		cmpxchg(&rename->task, task, NULL);
+}
+
+/* To be asked after opening @task's window. */
+bool tasks_renaming(struct task_struct *task)
+{
+	/* Either this sees the entry, or on_rename() closes the window after us. */
+	smp_mb();
+	return READ_ONCE(rename_of(task)->task) == task;
 }
 
 static void on_rename(void *data, struct task_struct *task, const char *comm)
 {
-	struct rename *rename = &renames[hash_ptr(task, RENAME_BITS)];
+	struct rename *rename = rename_of(task);
 
 	if (!strncmp(task->comm, comm, TASK_COMM_LEN - 1))
 		return;
 	task_name_get(&rename->old, task);
-	/* Pairs with the acquire in tasks_renaming(). */
+	/* Pairs with the acquire in tasks_read_name(). */
 	smp_store_release(&rename->task, task);
-	/* Whoever finds the window closed must find the entry too. */
-	smp_wmb();
+	/* Pairs with the barrier in tasks_renaming(). */
+	smp_mb();
 	WRITE_ONCE(per_cpu(stackhog_cpu, task_cpu(task)).windows[0].span, 0);
 }
 
@@ -61,10 +72,8 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev,
 		through_remember(watch);
 
 	if (unlikely(compat_task_state(prev) & TASK_DEAD)) {
-		struct rename *rename = &renames[hash_ptr(prev, RENAME_BITS)];
-
-		if (READ_ONCE(rename->task) == prev)
-			cmpxchg(&rename->task, prev, NULL);
+		if (READ_ONCE(rename_of(prev)->task) == prev)
+			cmpxchg(&rename_of(prev)->task, prev, NULL);
 		watermarks_task_died(prev);
 	}
 

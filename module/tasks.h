@@ -6,6 +6,7 @@
 
 int tasks_init(void);
 void tasks_exit(void);
-bool tasks_renaming(struct task_struct *task, const union task_name *name);
+void tasks_read_name(struct task_struct *task, union task_name *name);
+bool tasks_renaming(struct task_struct *task);
 
 #endif

@@ -18,9 +18,9 @@
 struct extent text_kernel __read_mostly, text_modules __read_mostly;
 
 /* The trampolines of our two callbacks, this module, then ftrace's own code. */
-#define NR_TRAMPOLINES 2
+#define OWN_TEXT 2
 static struct extent tracer[16];
-static unsigned int nr_tracer = NR_TRAMPOLINES;
+static unsigned int nr_tracer = OWN_TEXT;
 
 static const char *const ftrace_code[] = {
 	"ftrace_*caller*", "ftrace_*call", "ftrace_common*", "_mcount",
@@ -128,8 +128,8 @@ bool text_is_tracer(unsigned long address)
 
 /*
  * Whether the tracer has frames on this stack, which would then count towards
- * its depth. Either an interrupt arrived in the hook, which goes to @missed,
- * or this is stackhog's own work.
+ * its depth. An interrupt in the hook goes to @missed, and so does the work of
+ * another tracer's callback. stackhog's own work does not.
  */
 bool text_beneath_tracer(const struct record *record, const struct stack *stack,
 			 unsigned long *missed)
@@ -148,9 +148,11 @@ bool text_beneath_tracer(const struct record *record, const struct stack *stack,
 	}
 
 	for_each_row(i, record) {
+		unsigned long address = record->stack_dump_trace[i];
+
 		interrupted |= record->kind[i] == ROW_INTERRUPTED;
-		if (text_is_tracer(record->stack_dump_trace[i])) {
-			*missed += interrupted;
+		if (text_is_tracer(address)) {
+			*missed += interrupted || !range_holds(&tracer[OWN_TEXT], address);
 			return true;
 		}
 	}

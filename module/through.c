@@ -16,6 +16,7 @@
 #include <linux/hash.h>
 
 #include "hook.h"
+#include "layout.h"
 #include "text.h"
 #include "through.h"
 
@@ -54,20 +55,57 @@ void through_step(struct watch *watch, const struct position *at)
 		watch->mark = MARK_CLEAR;
 }
 
-bool through_confirm(struct watch *watch, const struct record *record)
+/*
+ * Without a walker, an address of the function on the stack may be an old one.
+ * Follow the frames by their prologues: true if they pass the mark without
+ * meeting the function, false if they meet it or can't be followed.
+ */
+static bool frames_miss(const struct watch *watch, const struct record *record)
+{
+	const struct stack *stack = &watch->stack;
+	unsigned long limit = min(watch->mark, stack->top - sizeof(struct pt_regs) - 64);
+	unsigned long address = record->stack_dump_trace[0], sp = stack->top - record->depth;
+	struct position interrupted;
+	struct layout layout;
+
+	while (!contains(address)) {
+		unsigned long target;
+
+		if (sp > limit)
+			return true;
+		if (arch_saved_regs(sp, stack, &interrupted) ||
+		    !layout_without_symbol(address, &layout) ||
+		    !stack_spans(stack, sp, sp + layout.size - layout.link, sizeof(long)))
+			break;
+		sp += layout.size;
+		address = stack_word(sp - layout.link);
+		if (sp <= limit && (!text_plausible(address) ||
+				    arch_call_before(address, &target) == FLOW_ONWARD))
+			break;
+	}
+	return false;
+}
+
+static bool passes_through(const struct watch *watch, const struct record *record)
 {
 	unsigned int i;
 
-	if (!READ_ONCE(active))
-		return true;
 	for (i = 0; i < record->nr_entries; i++) {
-		/* Whatever lies above the mark is left over from an earlier call. */
-		if (record->kind[i] == RAW_WORD &&
-		    watch->stack.top - record->stack_trace_index[i] > watch->mark)
-			break;
-		if (contains(record->stack_dump_trace[i]))
+		if (!contains(record->stack_dump_trace[i]))
+			continue;
+		if (record->kind[i] != RAW_WORD)
 			return true;
+		/* Whatever lies above the mark is left over from an earlier call. */
+		return watch->stack.top - record->stack_trace_index[i] <= watch->mark &&
+		       !(ARCH_HOOK_AFTER_PROLOGUE && frames_miss(watch, record));
 	}
+	return false;
+}
+
+bool through_confirm(struct watch *watch, const struct record *record)
+{
+	if (!READ_ONCE(active) || passes_through(watch, record))
+		return true;
 	watch->mark = MARK_CLEAR;
 	return false;
 }

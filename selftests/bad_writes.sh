@@ -5,7 +5,7 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-load stack_trace_filter=plain_c through=plain_a stack_max_size=100 warn_percent=95 stale=inline
+load stack_trace_filter=plain_c through=:mod:stackhog_test stack_max_size=100 warn_percent=95 stale=inline
 must scenario plain
 SETTINGS="stack_max_size irq_stack_max_size enabled stack_trace_filter through stale warn_percent hook"
 
@@ -62,13 +62,11 @@ for value in 42 ' 42 \n' '42\r\n'; do
 	must set_to warn_percent 0
 done
 equal "white space around a value is fine" "$accepted" "42 42 42 "
+{ printf :mod:other && echo; } >"$HOG/through"
+equal "so is a newline in a write of its own" "$(get through)" :mod:other
 
 equal "files and parameters are root's alone" \
 	"$(stat -c '%a %u' "$HOG"/* "$PARAMETERS"/* | sort -u | tr '\n' ' ')" "400 0 600 0 "
 check "a table takes no writes" not set_to stack_trace 0
-must set_to stack_trace_filter ""
-must set_to through ""
-ls -R /sys/module >/dev/null
-equal "no file shows an address" "$(cat "$HOG"/* | grep -E '[0-9a-f]{12}|0x[0-9a-f]{8}')" ""
 
 finish

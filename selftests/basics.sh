@@ -6,7 +6,7 @@
 . "$(dirname "$0")/lib.sh"
 
 load
-ls -R /sys/kernel >/dev/null 2>&1
+ls -R /sys/module >/dev/null
 check "tracing starts at once" [ "$(get stack_max_size)" -gt 0 ]
 equal "the settings' defaults" \
 	"$(get enabled) [$(get stack_trace_filter)] [$(get through)] $(get stale) $(get warn_percent)" \
@@ -23,6 +23,7 @@ check "hogs adds up" adds_up "$HOG/hogs"
 check "irq_stack_trace adds up" adds_up "$HOG/irq_stack_trace"
 dd if="$HOG/stack_trace" of="$TMP/bytewise" bs=1 2>/dev/null
 check "reads of one byte give the same text" cmp "$TABLE" "$TMP/bytewise"
+equal "no file shows an address" "$(cat "$HOG"/* | grep -E '[0-9a-f]{12}|0x[0-9a-f]{8}')" ""
 check "stats counts captures" [ "$(stat_of captures)" -gt 0 ]
 if [ "$STACK_SIZE" -le 16384 ]; then
 	cpus=$(($(sed 's/.*[-,]//' /sys/devices/system/cpu/possible) + 1))
@@ -51,12 +52,13 @@ equal "and no maximum" "$(get stack_max_size) $(get irq_stack_max_size)" "0 0"
 
 floor=$((STACK_SIZE * 5 / 8))
 reset $floor
+must set_to stack_trace_filter :mod:stackhog_test
 must set_to enabled 1
 must scenario deep $((floor - 256))
 equal "N is read back until a stack is deeper" "$(get stack_max_size) $(get irq_stack_max_size)" \
 	"$floor $floor"
 must scenario deep $((floor + 1024))
-check "and then the deeper one is" [ "$(get stack_max_size)" -ge "$(target_depth)" ]
+equal "and then the deeper one is" "$(get stack_max_size)" "$(target_depth)"
 
 for name in stack_max_size irq_stack_max_size enabled stack_trace_filter through stale \
 	warn_percent hook; do

@@ -18,7 +18,8 @@ for left in 2000 $least; do
 	equal "$left left: the depth is right" "$(get stack_max_size)" "$(target_depth)"
 	equal "$left left: and the headroom" "$(trailer headroom)" $(($(fact count) - $(entry_size target)))
 	check "$left left: no more were" [ "$(fact count)" -le "$left" ]
-	equal "$left left: and the rows" "$(first_rows 4)" "target descend_by descend run_brink"
+	equal "$left left: and the rows" \
+		"$(rows | sed 's/ .*//; /^descend_s/d; /^run_brink$/q' | xargs)" "target descend run_brink"
 	check "$left left: the table adds up" adds_up
 	! walks || equal "$left left: and is exact" "$(trailer sizes)" exact
 done

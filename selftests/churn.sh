@@ -6,7 +6,8 @@
 . "$(dirname "$0")/lib.sh"
 
 disposable || skip_all "it disturbs the whole machine: set STACKHOG_DISPOSABLE=1"
-seconds=${STACKHOG_SECONDS:-5}
+needs_long
+seconds=${STACKHOG_SECONDS:-30}
 load warn_percent=0
 
 # repeat NAME: call that function until time is up, and count the rounds.

@@ -17,7 +17,7 @@ gate() {
 }
 
 equal "within the budget it exits 0" "$(gate --budget 75% -o "$TMP/old.json")" 0
-check "and reports the hog" has descend_by
+check "and reports the hog" has descend_stride
 check "and saves the module's figure" grep -q "\"depth\": *$(target_depth)," "$TMP/old.json"
 equal "over the budget it exits 1" "$(gate --budget 50% -o "$TMP/new.json")" 1
 equal "--through leaves other stacks out" "$(gate --budget 50% --through plain_a)" 0

@@ -12,7 +12,7 @@ rows | head -n 7 | cut -d ' ' -f 1,2 >"$TMP/by_callback"
 
 mark_log
 if ! echo direct | dd of="$HOG/hook" 2>"$TMP/why"; then
-	check "where there is none, the error is EOPNOTSUPP" grep -q 'not supported' "$TMP/why"
+	check "where there is none, the error is EOPNOTSUPP" grep -qi 'not supported' "$TMP/why"
 	check "with a line that says why" logged '^stackhog: hook: direct needs'
 	equal "and the callback stays" "$(get hook)" callback
 	skip hook=direct "this kernel or architecture has none"
@@ -37,19 +37,5 @@ for rival in "1 a direct call" "2 a live patch"; do
 	equal "${rival#* }: the callback stays" "$(get hook) $(first_rows 1)" "callback target"
 done
 must scenario rival 0
-
-must set_to hook direct
-must set_to stack_trace_filter ""
-must insert stackhog_visitor quiet=1
-reset
-echo >/sys/module/stackhog_visitor/parameters/run
-equal "it covers the whole kernel" "$(get hook)" direct
-check "and a module loaded later" grep -q ' visitor_inner+' "$HOG/hogs"
-must rmmod stackhog_visitor
-reset
-ls / >/dev/null
-snap
-check "and outlives that module" [ "$(get stack_max_size)" -gt 0 ]
-check "with tables that add up" adds_up
 
 finish

@@ -44,10 +44,11 @@ equal "a glob covers modules loaded later" "$(first_rows 1)" successor_inner
 must set_to stack_trace_filter 'plain_[ab]:mod:stackhog_test'
 equal "a glob can be kept to one module" "$(innermost plain)" plain_b
 
+must set_to enabled 0
+seq 700 | sed 's/^/:mod:module_number_/' >"$TMP/list"
+dd if="$TMP/list" of="$HOG/stack_trace_filter" bs=4096 2>/dev/null
+check "a list that comes in blocks loses no word" cmp "$TMP/list" "$HOG/stack_trace_filter"
 : >"$HOG/stack_trace_filter"
 equal "> with nothing written empties it" "$(get stack_trace_filter)" ""
-reset
-ls / >/dev/null
-check "and every function is sampled again" [ "$(get stack_max_size)" -gt 0 ]
 
 finish

@@ -44,7 +44,7 @@ done
 must set_to stale off
 
 must set_to stack_trace_filter search_exception_tables
-must set_to through fault_outer
+must set_to through fault_outer:mod:stackhog_test
 trace fault
 check "fault: the walk goes through it" sizes_match fault_inner fault_outer
 check "fault: entry code holds the saved registers" [ "$(rows |

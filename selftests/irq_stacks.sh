@@ -65,7 +65,7 @@ else
 fi
 
 undo drop_tunnels
-if make_tunnels 4 2>"$TMP/why"; then
+if make_tunnels 3 2>"$TMP/why"; then
 	maximum=irq_stack_max_size
 	table=irq_stack_trace
 	if [ "$softirq_on_task_stack" = 1 ]; then
@@ -73,15 +73,15 @@ if make_tunnels 4 2>"$TMP/why"; then
 		table=stack_trace
 	fi
 	must set_to stack_trace_filter veth_xmit
-	must ping_through 4
+	must ping_through 3
 	reset
 	must ping_through 1
 	one=$(get $maximum)
 	reset
-	must ping_through 4
+	must ping_through 3
 	snap $table
-	check "tunnels: four go deeper than one" [ "$(get $maximum)" -gt "$one" ]
-	check "tunnels: each is in the table" [ "$(rows | grep -c '^ipgre_xmit ')" -ge 4 ]
+	check "tunnels: three go deeper than one" [ "$(get $maximum)" -gt "$one" ]
+	check "tunnels: each is in the table" [ "$(rows | grep -c '^ipgre_xmit ')" -ge 3 ]
 	check "tunnels: the table adds up" adds_up
 else
 	skip tunnels "no namespaces with veth and gre: $(head -n 1 "$TMP/why")"

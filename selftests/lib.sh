@@ -7,6 +7,7 @@
 #   STACKHOG_MODULE      stackhog.ko, if it is not in the folder above or installed
 #   STACKHOG_HOOK        callback or direct
 #   STACKHOG_DISPOSABLE  1 allows what disturbs the machine or lasts until it reboots
+#   STACKHOG_LONG        1 adds the tests that take minutes under emulation
 
 HERE=$(cd "$(dirname "$0")" && pwd)
 MODULES=$HERE/modules
@@ -107,6 +108,14 @@ disposable() {
 	[ "$STACKHOG_DISPOSABLE" = 1 ]
 }
 
+long() {
+	[ "$STACKHOG_LONG" = 1 ]
+}
+
+needs_long() {
+	long || skip_all "it is long: set STACKHOG_LONG=1, or LONG=1 for make test"
+}
+
 online_cpus() {
 	grep -c '^cpu[0-9]' /proc/stat
 }
@@ -142,7 +151,7 @@ unload() {
 load() {
 	must unload
 	try_load "$@" 2>"$TMP/said" && return
-	if [ "$HOOK" = direct ] && grep -q 'not supported' "$TMP/said"; then
+	if [ "$HOOK" = direct ] && grep -qi 'not supported' "$TMP/said"; then
 		skip_all "this kernel or architecture has no hook=direct"
 	fi
 	fail "stackhog loads" "$(cat "$TMP/said")"

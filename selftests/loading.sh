@@ -8,7 +8,13 @@
 loads=${STACKHOG_LOADS:-2}
 recorded=0
 for round in $(seq "$loads"); do
-	load
+	# Patching every function takes an emulated machine seconds.
+	if long && [ $((round % 10)) = 1 ]; then
+		load
+	else
+		load $ONLY_TEST
+	fi
+	must scenario plain
 	[ "$(get stack_max_size)" -le 0 ] || recorded=$((recorded + 1))
 	[ $((round % 20)) != 0 ] || echo "# $round loads"
 done

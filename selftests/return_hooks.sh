@@ -9,8 +9,13 @@
 [ "$(cat $TRACING/current_tracer)" = nop ] || skip_all "another tracer is in use"
 load $ONLY_TEST
 
-graph() {
-	echo "$2" >$TRACING/set_ftrace_filter && echo "$1" >$TRACING/current_tracer
+start_graph() {
+	echo :mod:stackhog_test >$TRACING/set_ftrace_filter &&
+		echo function_graph >$TRACING/current_tracer
+}
+
+stop_graph() {
+	echo nop >$TRACING/current_tracer && echo >$TRACING/set_ftrace_filter
 }
 
 add_probes() {
@@ -39,11 +44,11 @@ check_probed() {
 	esac
 }
 
-undo "graph nop ''"
+undo stop_graph
 case $MACHINE in
 microblaze*) skip function_graph "it takes the place of every other callback on MicroBlaze" ;;
 *)
-	must graph function_graph :mod:stackhog_test
+	must start_graph
 	trace plain
 	chain_is_right function_graph plain
 	check "function_graph: it did run" grep -q plain_e $TRACING/trace
@@ -63,7 +68,7 @@ elif ! add_probes 2>/dev/null; then
 	skip kretprobes "this kernel cannot probe the entry of a traced function"
 else
 	check_probed "function_graph and kretprobes"
-	must graph nop ''
+	must stop_graph
 	check_probed kretprobes
 fi
 

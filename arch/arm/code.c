@@ -9,6 +9,7 @@
 #define LR	BIT(14)
 #define PC	BIT(15)
 #define ALWAYS	0xe
+#define KPROBE	0xe7f001f8
 #define PUSH_LR	0xe52de004
 #define POP_LR	0xe8bd4000
 #define ADD_SP_4 0xe28dd004
@@ -43,6 +44,36 @@ static bool is_ftrace_pair(u32 word, unsigned long address)
 	       (word >> 24 == 0xeb || word == POP_LR || word == ADD_SP_4);
 }
 
+static u32 popped(u32 word)
+{
+	if ((word & 0xffff0000) == 0xe8bd0000)
+		return word & 0xffff;
+	return (word & 0xffff0fff) == 0xe49d0004 ? BIT((word >> 12) & 15) : 0;
+}
+
+/*
+ * A kprobe has replaced the push at @address if ftrace's call follows with no
+ * other before it. The function's first pop then says what was pushed.
+ */
+static u32 displaced_push(unsigned long address)
+{
+	bool traced = false;
+	unsigned int i;
+	u32 word;
+
+	for (i = 1; i < SZ_1K && read_word(address + 4 * i, &word); i++) {
+		if (traced && popped(word) & (LR | PC))
+			return (popped(word) & ~PC) | LR;
+		if (!traced && is_ftrace_pair(word, address + 4 * i)) {
+			traced = true;
+			i++;
+		} else if (!traced && (i > 8 || word == PUSH_LR || word >> 16 == 0xe92d)) {
+			break;
+		}
+	}
+	return 0;
+}
+
 static void decode_unconditional(u32 word, struct instruction *insn)
 {
 	int immediate = ror32(word & 0xff, (word >> 7) & 30);
@@ -51,10 +82,8 @@ static void decode_unconditional(u32 word, struct instruction *insn)
 		push(insn, word & 0xffff);
 	else if ((word & 0xffff0fff) == 0xe52d0004)
 		push(insn, BIT((word >> 12) & 15));
-	else if ((word & 0xffff0000) == 0xe8bd0000)
-		pop(insn, word & 0xffff);
-	else if ((word & 0xffff0fff) == 0xe49d0004)
-		pop(insn, BIT((word >> 12) & 15));
+	else if (popped(word))
+		pop(insn, popped(word));
 	else if ((word & 0xfffff000) == 0xe24dd000)		/* sub sp, sp, #N */
 		insn->grow = immediate;
 	else if ((word & 0xfffff000) == 0xe28dd000)		/* add sp, sp, #N */
@@ -66,16 +95,22 @@ static void decode_unconditional(u32 word, struct instruction *insn)
 
 bool arch_decode(unsigned long address, struct decoder *decoder, struct instruction *insn)
 {
-	u32 word;
+	u32 word, list = 0;
 
 	if (!read_word(address, &word))
 		return false;
 	insn->length = 4;
 	insn->flow = FLOW_ONWARD;
 
+	/* At a function's start, a breakpoint, or the jump of an optimised probe. */
+	if (!decoder->value++ && (word == KPROBE || word >> 24 == 0xea))
+		list = displaced_push(address);
+
 	if (word >> 28 > ALWAYS)
 		return true;
-	if (is_ftrace_pair(word, address)) {
+	if (list) {
+		push(insn, list);
+	} else if (is_ftrace_pair(word, address)) {
 		insn->length = 8;
 	} else if ((word & 0x0e000000) == 0x0a000000) {		/* b, bl */
 		if (word & BIT(24))

@@ -3,9 +3,15 @@
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
 
+#define ARCH_HOOK_AFTER_PROLOGUE 1
 #define ARCH_IRQ_STACKS		IS_ENABLED(CONFIG_IRQSTACKS)
 /* Otherwise current is found by masking the stack pointer. */
 #define ARCH_SPARE_STACK	IS_ENABLED(CONFIG_THREAD_INFO_IN_TASK)
+
+#ifdef CONFIG_SMP
+/* secondary_start_kernel() is traced, and runs before the offset is set. */
+#define arch_percpu_ready() (__my_cpu_offset == per_cpu_offset(raw_smp_processor_id()))
+#endif
 
 /* ftrace's entry pushes r0 to r3 and lr, under the lr that the function pushed for it. */
 #define arch_hook_sp(fregs) (current_stack_pointer + 6 * sizeof(long))

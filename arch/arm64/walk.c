@@ -64,7 +64,7 @@ static int frame_shift(const struct record *record, unsigned int row, struct sym
 	struct layout layout;
 
 	if (!symbol_of_row(symbol, address, record->kind[row] != ROW_INTERRUPTED) ||
-	    !layout_of_call(symbol, address, &layout) || layout.link < RECORD_BYTES)
+	    !layout_of_call(&symbol->range, address, &layout) || layout.link < RECORD_BYTES)
 		return -1;
 
 	/* For showing that the selftests catch either simple rule. */

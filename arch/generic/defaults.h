@@ -12,6 +12,9 @@
 #ifndef ARCH_ENTRY_SLACK
 #define ARCH_ENTRY_SLACK 0
 #endif
+#ifndef ARCH_HOOK_AFTER_PROLOGUE
+#define ARCH_HOOK_AFTER_PROLOGUE 0
+#endif
 #ifndef ARCH_WALKS
 #define ARCH_WALKS 0
 #endif
@@ -30,6 +33,10 @@
 
 #ifndef arch_strip
 #define arch_strip(word) (word)
+#endif
+
+#ifndef arch_percpu_ready
+#define arch_percpu_ready() true
 #endif
 
 #ifndef arch_hook_sp

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* MicroBlaze: the instructions that make frames and calls, and exception frames. */
 
+#include <linux/mm.h>
+
 #include "arch.h"
 
 #define SP	1
@@ -20,12 +22,21 @@ enum opcode {
 #define ABSOLUTE	BIT(3)
 #define AND_LINK	BIT(2)
 
+/* Here even copy_from_kernel_nofault() oopses on a hole in vmalloc space. */
+static bool read_word(unsigned long address, u32 *word)
+{
+	if (is_vmalloc_addr((void *)address) ? !vmalloc_to_page((void *)address) :
+					       !virt_addr_valid((void *)address))
+		return false;
+	return read_code(word, ALIGN_DOWN(address, 4), sizeof(*word));
+}
+
 /* An IMM just before an instruction supplies the upper half of its operand. */
 static long operand(unsigned long address, u32 word)
 {
 	u32 before;
 
-	if (read_code(&before, address - 4, 4) && OPCODE(before) == IMM)
+	if (read_word(address - 4, &before) && OPCODE(before) == IMM)
 		return before << 16 | (u16)word;
 	return (s16)word;
 }
@@ -73,14 +84,14 @@ bool arch_decode(unsigned long address, struct decoder *decoder, struct instruct
 {
 	u32 word;
 
-	if (!read_code(&word, address, 4))
+	if (!read_word(address, &word))
 		return false;
 	insn->length = 4;
 	insn->flow = FLOW_ONWARD;
 	if (decode_flow(address, word, insn)) {
 		address += 4;
 		insn->length += 4;
-		if (!read_code(&word, address, 4))
+		if (!read_word(address, &word))
 			return false;
 	}
 	decode_frame(address, word, insn);

@@ -7,6 +7,7 @@
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
 
+#define ARCH_HOOK_AFTER_PROLOGUE 1
 #define ARCH_EXACT_LAYOUT 1
 
 /* _mcount's frame: it starts with its own r15, and the function's comes right after it. */

@@ -6,6 +6,8 @@
 #include "arch.h"
 
 #define CALL_REL32	0xe8
+#define JMP_REL32	0xe9
+#define INT3		0xcc
 #define ENDBR_BYTES	4
 
 /* The one way in which a module can ask kernel_text_address(). */
@@ -52,8 +54,10 @@ static bool is_site(const u8 *code)
 {
 	static const u8 nop5[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
 
-	/* Another user of ftrace may have made it a call or a jump. */
-	return code[0] == CALL_REL32 || code[0] == 0xe9 || !memcmp(code, nop5, sizeof(nop5));
+	/* Another user of ftrace may have made it a call or a jump, or be doing so now. */
+	if (code[0] == INT3)
+		return memchr_inv(code, INT3, MCOUNT_INSN_SIZE);
+	return code[0] == CALL_REL32 || code[0] == JMP_REL32 || !memcmp(code, nop5, sizeof(nop5));
 }
 
 unsigned long arch_function_site(unsigned long start)

@@ -3,36 +3,52 @@
 
 #include "test.h"
 
-static whole long descend_by(long bytes, bool call)
-{
-	char *hole = __builtin_alloca(bytes);
-	unsigned long sp = real_sp(hole);
+#define STRIDE 512
 
-	if (call) {
-		note_sp(sp);
-		target();
-	}
-	keep(hole);
-	return task_top() - sp;
+static long descend_step(long depth);
+
+static whole long descend_stride(long depth)
+{
+	char locals[STRIDE - 128] untouched;
+
+	keep(locals);
+	depth = descend_step(depth);
+	keep(locals);
+	return depth;
 }
 
-/* Call target() with the stack pointer at @depth, rounded up to 16. Return that depth. */
+/* As small a frame as there can be, since it is the unit of depth. */
+static whole long descend_step(long depth)
+{
+	unsigned long sp = real_sp(0);
+	long short_by = depth - (task_top() - sp);
+
+	if (short_by > 0) {
+		depth = short_by > STRIDE ? descend_stride(depth) : descend_step(depth);
+	} else {
+		note_sp(sp);
+		target();
+		depth = task_top() - real_sp(0);
+	}
+	barrier();
+	return depth;
+}
+
+/* Call target() with the stack pointer at @depth or just beyond. Return how deep that was. */
 whole long descend(long depth)
 {
-	long bytes = ALIGN(depth - descend_by(16, false), 16) + 16;
 	unsigned long flags;
 
-	if (bytes < 16)
-		return -ERANGE;
 	local_irq_save(flags);
-	depth = descend_by(bytes, true);
+	depth = descend_step(depth);
 	local_irq_restore(flags);
 	return depth;
 }
 
 int run_deep(long depth)
 {
-	return descend(depth) < 0 ? -ERANGE : 0;
+	descend(depth);
+	return 0;
 }
 
 /* count is the bytes that were really left at the call, which are no more than @left. */

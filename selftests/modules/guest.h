@@ -8,9 +8,13 @@
 
 #include "test.h"
 
-static whole void NAME(end)(void)
+/* Global, so that it is still traced when the module is stripped. */
+void NAME(end)(void);
+whole void NAME(end)(void)
 {
-	barrier();
+	long local;
+
+	keep(&local);
 }
 
 static whole void NAME(inner)(void)

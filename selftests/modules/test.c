@@ -25,10 +25,12 @@ CONSTANT(hook_after_prologue, HOOK_AFTER_PROLOGUE);
 CONSTANT(has_canary, IS_ENABLED(CONFIG_STACKPROTECTOR));
 CONSTANT(has_kasan, IS_ENABLED(CONFIG_KASAN));
 
-/* Where the chains end. */
+/* Where the chains end. With a frame, it is deeper than its caller on any architecture. */
 whole void target(void)
 {
-	barrier();
+	long local;
+
+	keep(&local);
 }
 
 #define SCENARIO(name, quiet) { #name, run_##name, quiet }

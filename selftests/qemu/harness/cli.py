@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     add("variants", "arm64", "test builds with another walker or shift")
     test = add("test", "default", "run the selftests")
     test.add_argument("--tests", type=str.split, default=[])
+    test.add_argument("--long", type=int, choices=(0, 1), default=0)
     soak = add("soak", "arm64", "run the churn for long")
     soak.add_argument("--minutes", type=int, default=20)
     soak.add_argument("--loads", type=int, default=200)
@@ -68,7 +69,7 @@ def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
                  if hook == "callback" or target.direct
                  or len(args.hooks) == 1]
         return [(f"{name} (hook={hook})",
-                 partial(suite.run_target, target, hook, args.tests)
+                 partial(suite.run_target, target, hook, args.tests, args.long)
                  if args.action == "test" else
                  partial(suite.soak, target, hook, 60 * args.minutes,
                          args.loads)) for hook in hooks]

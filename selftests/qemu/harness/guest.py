@@ -18,9 +18,10 @@ SCRIPTS = host.REPO / "selftests/qemu/guest"
 # A panic replays the messages that the low log level kept off the console.
 ARGUMENTS = ("loglevel=2 panic=-1 oops=panic panic_on_warn=1 panic_print=32 "
              "log_buf_len=2M")
+# QEMU's pseries machine starts with blank NVRAM, which the kernel warns of.
 TROUBLE = re.compile(
-    r"^\[[ \d.]+\].*(WARNING:|BUG:|Oops|Kernel panic|UBSAN:|detected stall"
-    r"|self-detected stall|blocked for more than|ftrace bug|ftrace failed).*",
+    r"^\[[ \d.]+\].*(WARNING:(?! nvram)|BUG:|Oops|Kernel panic|UBSAN:"
+    r"|detected stall|blocked for more than|ftrace bug|ftrace failed).*",
     re.M)
 BEGIN, END, VERDICT = "guest: begin", "guest: end", "guest: exit status "
 
@@ -63,16 +64,18 @@ class Outcome:
 class Guest:
     kernel: Kernel
     files: Initramfs = field(default_factory=Initramfs)
+    crowded: bool = False       # four CPUs, if they can really run at once
 
     def _command(self, initrd: Path, arguments: str,
                  counting: bool) -> list[str]:
         machine = self.kernel.toolchain.machine
         host.require({machine.qemu: machine.qemu_package})
         parallel = machine.parallel and not counting
+        cpus = 4 if parallel and self.crowded else 2
         return [
             machine.qemu, *machine.options.split(),
             "-accel", f"tcg,thread={'multi' if parallel else 'single'}",
-            "-smp", str(1 if counting else machine.cpus),
+            "-smp", str(cpus if machine.smp and not counting else 1),
             *(["-icount", "shift=0,sleep=off"] if counting else []),
             "-nodefaults", "-nic", "none", "-display", "none", "-no-reboot",
             "-serial", "stdio", "-kernel", str(self.kernel.image),

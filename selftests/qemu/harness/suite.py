@@ -125,14 +125,17 @@ def _other_boots(target: Target, guest: Guest, tally: Tally) -> None:
                          arguments="debugfs=off"))
 
 
-def run_target(target: Target, hook: str, names: Sequence[str]) -> Tally:
+def run_target(target: Target, hook: str, names: Sequence[str],
+               long: bool) -> Tally:
     tally = Tally()
     guest = prepare(target)
+    guest.crowded = long
     if target.machine.debian == host.ARCH:
         guest.files.add_program("bin/stackhog", host.COMMAND)
     host.say(f"{target.name}: running the selftests with hook={hook}")
-    tally.read(guest.run(selftests(names, hook=hook, disposable=1),
-                         log_of(target, hook)))
+    tally.read(guest.run(
+        selftests(names, hook=hook, disposable=1, long=int(long)),
+        log_of(target, hook)))
     if not names and hook == "callback":
         _other_boots(target, guest, tally)
     return tally
@@ -146,7 +149,7 @@ def run_all(jobs: Sequence[Job]) -> Iterator[Tally]:
         except host.Error as error:
             return Tally(failed=1, notes=str(error).splitlines())
 
-    with ThreadPoolExecutor(host.JOBS) as pool:
+    with ThreadPoolExecutor(host.JOBS + 1) as pool:
         results = pool.map(guarded, [job for _, job in jobs])
         for (name, _), tally in zip(jobs, results):
             print("\n".join([f"{name}: {tally}",
@@ -166,11 +169,12 @@ def conclude(tallies: Iterator[Tally]) -> int:
 def soak(target: Target, hook: str, seconds: int, loads: int) -> Tally:
     tally = Tally()
     guest = prepare(target)
+    guest.crowded = True
     host.say(f"{target.name}: {seconds} s of churn and {loads} loads "
              f"with hook={hook}")
     tally.read(guest.run(
         selftests(["churn.sh", "loading.sh"], hook=hook, disposable=1,
-                  seconds=seconds, loads=loads),
+                  long=1, seconds=seconds, loads=loads),
         log_of(target, f"soak-{hook}")))
     return tally
 

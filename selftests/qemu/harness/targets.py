@@ -16,7 +16,7 @@ class Machine:
     qemu_package: str
     options: str
     console: str
-    cpus: int = 2
+    smp: bool = True
     # With a thread to each CPU, QEMU's x86 misses code patching and oopses.
     parallel: bool = True
     # A module under harness/ that builds what Debian does not ship.
@@ -28,9 +28,9 @@ X86_64 = Machine("x86", "x86_64-linux-gnu", "amd64", "arch/x86/boot/bzImage",
                  "ttyS0", parallel=False)
 ARM64 = Machine("arm64", "aarch64-linux-gnu", "arm64", "arch/arm64/boot/Image",
                 "qemu-system-aarch64", "qemu-system-arm",
-                "-M virt -cpu cortex-a57 -m 1024", "ttyAMA0", cpus=4)
+                "-M virt -cpu cortex-a57 -m 1024", "ttyAMA0")
 ARM64_PAUTH = replace(
-    ARM64, options="-M virt -cpu max,pauth-impdef=on,sve=off -m 1024", cpus=2)
+    ARM64, options="-M virt -cpu max,pauth-impdef=on,sve=off -m 1024")
 RISCV64 = Machine("riscv", "riscv64-linux-gnu", "riscv64",
                   "arch/riscv/boot/Image", "qemu-system-riscv64",
                   "qemu-system-misc", "-M virt -m 1024", "ttyS0")
@@ -44,7 +44,7 @@ ARMHF = Machine("arm", "arm-linux-gnueabihf", "armhf", "arch/arm/boot/zImage",
 MICROBLAZE = Machine("microblaze", "microblazeel-linux-musl", "",
                      "arch/microblaze/boot/linux.bin",
                      "qemu-system-microblazeel", "qemu-system-misc",
-                     "-M petalogix-s3adsp1800 -m 128", "ttyUL0", cpus=1,
+                     "-M petalogix-s3adsp1800 -m 128", "ttyUL0", smp=False,
                      recipe="microblaze")
 
 
