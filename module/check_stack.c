@@ -69,7 +69,7 @@ static unsigned long find_threshold(struct task_struct *task)
 	return records_threshold(TASK_STACK, &name);
 }
 
-static void sample(struct stackhog_cpu *cpu, struct watch *watch, enum stack_kind type)
+static noinline void sample(struct stackhog_cpu *cpu, struct watch *watch, enum stack_kind type)
 {
 	struct record *record = cpu->scratch;
 	bool warn;
@@ -116,7 +116,8 @@ static void open_window(struct window *window, const struct watch *watch)
 	WRITE_ONCE(window->span, high > low ? high - low : 0);
 }
 
-void check_stack(void)
+/* Returns false if it must be called again, on the spare stack. */
+bool check_stack(void)
 {
 	struct stackhog_cpu *cpu = raw_cpu_ptr(&stackhog_cpu);
 	struct task_struct *task = NULL;
@@ -136,7 +137,7 @@ void check_stack(void)
 		i = find_irq_watch(cpu);
 	if (i < 0) {
 		cpu->counters[MISSED_OTHER_STACK]++;
-		return;
+		return true;
 	}
 
 	watch = &cpu->watches[i];
@@ -151,11 +152,14 @@ void check_stack(void)
 	if (watch->mark != MARK_CLEAR && depth > watch->threshold && !cpu->mark_only) {
 		if (task && task != current)
 			cpu->counters[MISSED_OTHER_STACK]++;
-		else
+		else if (cpu->may_capture)
 			sample(cpu, watch, task ? TASK_STACK : IRQ_STACK);
+		else
+			return false;
 	}
 
 	open_window(&cpu->windows[i], watch);
 	if (task && tasks_renaming(task))
 		WRITE_ONCE(cpu->windows[i].span, 0);
+	return true;
 }

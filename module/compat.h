@@ -72,6 +72,9 @@ static __always_inline unsigned long compat_ftrace_sp(struct ftrace_regs *fregs)
 #define compat_task_state(task) READ_ONCE((task)->__state)
 #endif
 
+/* Before 5.15, what is printed in NMI goes to a small buffer that one oops can fill. */
+#define compat_printk_may_drop() (LINUX_VERSION_CODE < KERNEL_VERSION(5, 15, 0) && in_nmi())
+
 #if LINUX_VERSION_CODE < KERNEL_VERSION(5, 18, 0)
 #define COMPAT_SWITCH_STATE
 

@@ -48,6 +48,7 @@ struct stackhog_cpu {
 	/* Set, with interrupts off, while the calls that we make are to be ignored. */
 	bool busy;
 	bool mark_only;			/* check_stack() is not to sample this call */
+	bool may_capture;		/* it is on the stack for that */
 	struct position at;		/* its argument, kept off the stack */
 	struct task_struct *next;	/* the task last switched to */
 	struct record *scratch;

@@ -9,7 +9,10 @@
 
 #include "hook.h"
 
-/* With less than this left, check_stack() runs on the spare stack. */
+/*
+ * With less than this left, check_stack() runs on the spare stack. So does every
+ * capture, or it would overwrite stale addresses and push the watermark down.
+ */
 #define RESERVE (THREAD_SIZE / 4)
 
 static bool paused __read_mostly;
@@ -51,10 +54,14 @@ static __always_inline bool enter(unsigned long *flags)
 static __always_inline void check_and_leave(struct stackhog_cpu *cpu, unsigned long flags)
 {
 	lockdep_off();
-	if (!ARCH_SPARE_STACK || has_room(current, cpu->at.sp) || has_room(cpu->next, cpu->at.sp))
+	cpu->may_capture = !ARCH_SPARE_STACK;
+	if (!ARCH_SPARE_STACK) {
 		check_stack();
-	else
+	} else if (!(has_room(current, cpu->at.sp) || has_room(cpu->next, cpu->at.sp)) ||
+		   !check_stack()) {
+		cpu->may_capture = true;
 		arch_check_stack_on((unsigned long)cpu->spare_stack + THREAD_SIZE);
+	}
 	lockdep_on();
 
 	barrier();

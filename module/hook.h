@@ -14,7 +14,7 @@ void hook_direct(unsigned long ip, unsigned long parent, unsigned long sp, unsig
 void hook_pause(bool pause);
 
 /* check_stack.c */
-void check_stack(void);
+bool check_stack(void);
 
 /* capture.c */
 void capture_begin(struct record *record, struct task_struct *task,

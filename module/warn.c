@@ -119,7 +119,7 @@ static void log_crash(void)
 		return;
 	table = records_fullest();
 	/* An oops may turn into a panic. */
-	if (table && table->record->time != logged) {
+	if (table && (table->record->time != logged || compat_printk_may_drop())) {
 		logged = table->record->time;
 		log_table(&sink, table, "deepest stack before the crash");
 	}

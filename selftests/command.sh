@@ -16,15 +16,20 @@ gate() {
 	echo $?
 }
 
-equal "within the budget it exits 0" "$(gate --budget 75% -o "$TMP/old.json")" 0
+equal "within the budget it exits 0" "$(gate --budget 75% -o "$TMP/saved.json")" 0
 check "and reports the hog" has descend_stride
-check "and saves the module's figure" grep -q "\"depth\": *$(target_depth)," "$TMP/old.json"
-equal "over the budget it exits 1" "$(gate --budget 50% -o "$TMP/new.json")" 1
+check "and saves the module's figure" grep -q "\"depth\": *$(target_depth)," "$TMP/saved.json"
+equal "over the budget it exits 1" "$(gate --budget 50%)" 1
 equal "--through leaves other stacks out" "$(gate --budget 50% --through plain_a)" 0
 equal "the settings are restored" "$(get enabled) $(get stack_trace_filter) [$(get through)]" \
 	"0 plain_c []"
-check "two runs of one workload pass diff" \
-	"$COMMAND" diff --tolerance 32 "$TMP/old.json" "$TMP/new.json"
+
+for name in old new; do
+	"$COMMAND" run --filter target -o "$TMP/$name.json" -- sh -c "echo plain >$TEST/run" >"$TABLE" 2>&1
+done
+check "two runs of one workload pass diff" "$COMMAND" diff --tolerance 0 "$TMP/old.json" "$TMP/new.json"
+"$COMMAND" diff --tolerance 1000 "$TMP/old.json" "$TMP/saved.json" >"$TABLE" 2>&1
+equal "and a deeper one fails it" $? 1
 
 "$COMMAND" run --filter target --budget 1 -- false >"$TABLE" 2>&1
 equal "a failing command exits 3" $? 3
@@ -44,7 +49,7 @@ must set_to enabled 1
 must set_to stale column
 trace plain
 "$COMMAND" report --format folded >"$TABLE"
-check "report reads the live records" has 'plain_a;plain_b'
+check "report reads the live records" has ';plain_a .stackhog_test.;plain_b '
 
 su -s /bin/sh -c "$COMMAND run -- true" nobody >"$TABLE" 2>&1
 equal "without root it exits 2" $? 2

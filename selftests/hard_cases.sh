@@ -38,7 +38,7 @@ for style in inline column; do
 	esac
 	equal "stale=$style shows the old address in its frame, and no data" \
 		"$(sed -n "/) .* stale_holder+/,/) .* run_stale+/ s/^$shown\\([^+]*\\).*/\\1/p" "$TABLE" |
-			grep 'stale_\|jiffies\|hex_asc' | grep -v stale_holder | sort -u)" stale_earlier
+			grep 'stale_\|jiffies\|_ctype' | grep -v stale_holder | sort -u)" stale_earlier
 	equal "stale=$style leaves the rows alone" "$(grep -v '^ *#* ? ' "$TABLE")" "$(cat "$TMP/without")"
 done
 must set_to stale off

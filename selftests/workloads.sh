@@ -12,7 +12,7 @@ mount_layers() {
 		mke2fs -F "$1/image" >/dev/null 2>&1 &&
 		mount -t ext4 -o loop "$1/image" "$1/disk" &&
 		mkdir "$1/disk/lower" "$1/disk/upper" "$1/disk/work" &&
-		cp "$(command -v sh)" "$1/disk/lower/big" &&
+		cp /bin/sh "$1/disk/lower/big" &&
 		mount -t overlay overlay "$1/merged" \
 			-o "lowerdir=$1/disk/lower,upperdir=$1/disk/upper,workdir=$1/disk/work"
 }

@@ -2,6 +2,7 @@
 /* The hard cases for a walker. */
 
 #include <linux/bsearch.h>
+#include <linux/ctype.h>
 #include <linux/uaccess.h>
 
 #include "test.h"
@@ -130,7 +131,8 @@ static const struct {
 static long stale_variable[4];
 static void *left_behind;
 
-static whole void stale_callee(void)
+/* Not traced, since on MicroBlaze that costs a leaf its return address. */
+static whole notrace void stale_callee(void)
 {
 	left_behind = __builtin_return_address(0);
 }
@@ -145,7 +147,7 @@ static whole void stale_holder(void)
 {
 	const void *words[64] = {
 		[20] = left_behind, [22] = &stale_constant.after, [24] = &stale_variable[1],
-		[26] = (void *)&jiffies, [28] = hex_asc + 4, [30] = stale_callee,
+		[26] = (void *)&jiffies, [28] = _ctype + 4, [30] = stale_callee,
 	};
 
 	keep(words);

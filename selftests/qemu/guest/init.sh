@@ -21,6 +21,8 @@ mount -t devtmpfs devtmpfs /dev
 	mount -t securityfs securityfs /sys/kernel/security
 } 2>/dev/null
 
+# MicroBlaze overrides loglevel=.
+dmesg -n 2
 printf '\nguest: begin\n'
 sh /script </dev/null
 status=$?

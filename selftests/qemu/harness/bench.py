@@ -57,7 +57,7 @@ def run(target: Target) -> suite.Tally:
     host.say(f"{target.name}: counting instructions")
     output = guest.run("exec /stackhog/selftests/bench.sh\n",
                        suite.log_of(target, "bench"), counting=True,
-                       arguments="randomize_kstack_offset=off")
+                       arguments="randomize_kstack_offset=off norandmaps")
     counts = {(words[0], words[1]): int(words[2])
               for line in output.require_success().splitlines()
               if len(words := line.split()) == 3}

@@ -45,7 +45,10 @@ class Tally:
     def read(self, outcome: Outcome) -> None:
         """Count the cases, which run_tests.sh prints behind `# `."""
         failed_before = self.failed
+        failing = False
         for line in outcome.output.splitlines():
+            if not line.startswith("# # "):
+                failing = line.startswith("# not ok")
             if re.match(r"# ok \d+ .*# SKIP", line):
                 self.skipped += 1
                 self.notes.append(re.sub(r"# ok \d+", "skip:", line))
@@ -53,7 +56,7 @@ class Tally:
                 self.passed += 1
             elif re.match(r"# not ok \d+", line):
                 self.check(False, line.split(" ", 4)[4])
-            elif line.startswith(("not ok", "# # ")):
+            elif failing or line.startswith("not ok"):
                 self.notes.append(line)
         if outcome.trouble or (outcome.status
                                and self.failed == failed_before):
@@ -115,7 +118,7 @@ def _other_boots(target: Target, guest: Guest, tally: Tally) -> None:
     """What can't share a boot with anything else."""
     crash = guest.run("exec /stackhog/selftests/crash.sh\n",
                       log_of(target, "crash"), timeout=120,
-                      arguments="loglevel=5 panic_print=0")
+                      arguments="panic_print=0")
     tally.check(re.search(
         r"stackhog: deepest stack before the crash.*\n(.*\n){2,6}"
         r".* \d+\) +\d+ +\d+ +overflow_step\+", crash.console),
