@@ -75,8 +75,9 @@ static __always_inline unsigned long compat_ftrace_sp(struct ftrace_regs *fregs)
 /* Before 5.15, what is printed in NMI goes to a small buffer that one oops can fill. */
 #define compat_printk_may_drop() (LINUX_VERSION_CODE < KERNEL_VERSION(5, 15, 0) && in_nmi())
 
+/* 5.18 gave sched_switch one more argument, and ftrace a way to add many addresses. */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(5, 18, 0)
-#define COMPAT_SWITCH_STATE
+#define COMPAT_SWITCH_REST(next) next
 
 static inline int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *ips,
 					unsigned int count, int remove, int reset)
@@ -89,7 +90,8 @@ static inline int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *i
 	return err;
 }
 #else
-#define COMPAT_SWITCH_STATE , unsigned int prev_state
+#define COMPAT_SWITCH_REST(next) __compat_list(next, unsigned int prev_state)
+#define __compat_list(...) __VA_ARGS__
 #endif
 
 /* Not exported before 6.2. An emptied filter is freed as well. */
@@ -132,8 +134,19 @@ static inline size_t compat_module_size(const struct module *mod)
 #define COMPAT_HAS_DIRECT 1
 #else
 #define COMPAT_HAS_DIRECT 0
-#define register_ftrace_direct(ops, address) ({ (void)(address); -EOPNOTSUPP; })
-#define unregister_ftrace_direct(ops, address, free) ({ (void)(address); 0; })
+#define register_ftrace_direct compat_register_direct
+#define unregister_ftrace_direct compat_unregister_direct
+
+static inline int register_ftrace_direct(struct ftrace_ops *ops, unsigned long address)
+{
+	return -EOPNOTSUPP;
+}
+
+static inline int unregister_ftrace_direct(struct ftrace_ops *ops, unsigned long address,
+					   bool free_filters)
+{
+	return 0;
+}
 #endif
 
 /* STACKLEAK's poison, whose header and name changed in 6.17. */

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Somewhere for text to go: a buffer that grows, or the kernel log. */
 
+/* No prefix, so that a table can be cut out of the log as it is. */
+#undef pr_fmt
+#define pr_fmt(fmt) fmt
+
 #include <linux/mm.h>
 #include <linux/printk.h>
 #include <linux/slab.h>
@@ -42,8 +46,7 @@ void sink_printf(struct sink *sink, const char *format, ...)
 	}
 
 	if (sink->log && format[strlen(format) - 1] == '\n') {
-		/* No prefix, so that the table can be cut out of the log as it is. */
-		printk(KERN_WARNING "%.*s\n", (int)strcspn(sink->text, "\n"), sink->text);
+		pr_warn("%.*s\n", (int)strcspn(sink->text, "\n"), sink->text);
 		sink->length = 0;
 	}
 }

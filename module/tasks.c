@@ -61,7 +61,7 @@ static void on_rename(void *data, struct task_struct *task, const char *comm)
 
 /* The run queue is locked, interrupts are off, and this is still @prev's stack. */
 static void on_switch(void *data, bool preempt, struct task_struct *prev,
-		      struct task_struct *next COMPAT_SWITCH_STATE)
+		      COMPAT_SWITCH_REST(struct task_struct *next))
 {
 	struct stackhog_cpu *cpu = raw_cpu_ptr(&stackhog_cpu);
 	struct watch *watch = &cpu->watches[0];

@@ -27,13 +27,13 @@ static const char *const ftrace_code[] = {
 	"*ftrace_ops_list_func", "ftrace_ops_no_ops", "call_direct_funcs",
 };
 
-static bool is_kernel_symbol(struct symbol *symbol, unsigned long address)
+static bool __init is_kernel_symbol(struct symbol *symbol, unsigned long address)
 {
 	return symbol_find(symbol, address) && !symbol->module;
 }
 
 /* The kernel's symbols begin with its text, so bisect for the lowest. */
-static unsigned long find_text_start(struct symbol *symbol)
+static unsigned long __init find_text_start(struct symbol *symbol)
 {
 	unsigned long known = (unsigned long)dereference_function_descriptor(schedule);
 	unsigned long step;
@@ -44,7 +44,7 @@ static unsigned long find_text_start(struct symbol *symbol)
 	return known;
 }
 
-static bool is_ftrace_code(const char *name)
+static bool __init is_ftrace_code(const char *name)
 {
 	unsigned int i;
 
@@ -59,7 +59,7 @@ static bool is_ftrace_code(const char *name)
 	return false;
 }
 
-static void find_ftrace_code(struct symbol *symbol, struct extent rest)
+static void __init find_ftrace_code(struct symbol *symbol, struct extent rest)
 {
 	while (symbol_next(symbol, &rest)) {
 		struct extent *last = &tracer[nr_tracer - 1];

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Everything at once, for STACKHOG_SECONDS. Every table that is read must add up.
 
+# shellcheck disable=SC2030,SC2031 # each activity counts its own rounds
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
@@ -72,8 +73,8 @@ memory() {
 modules() {
 	for module in visitor successor; do
 		insmod "$MODULES/stackhog_$module.ko" &&
-			echo >/sys/module/stackhog_$module/parameters/run &&
-			rmmod stackhog_$module || return
+			echo >"/sys/module/stackhog_$module/parameters/run" &&
+			rmmod "stackhog_$module" || return
 	done
 }
 
@@ -82,11 +83,11 @@ kernel_tracer() {
 }
 
 graph() {
-	echo "$1" >$TRACING/current_tracer
+	echo "$1" >"$TRACING/current_tracer"
 }
 
 probe() {
-	echo "$1" >$TRACING/events/stackhog/enable
+	echo "$1" >"$TRACING/events/stackhog/enable"
 }
 
 # The other tracers watch a few functions, or an emulated machine would do nothing else.
@@ -100,15 +101,15 @@ other_tracers() {
 	sleep 0.5
 }
 
-if [ -w /proc/sys/kernel/stack_tracer_enabled ] && [ -w $TRACING/stack_trace_filter ]; then
+if [ -w /proc/sys/kernel/stack_tracer_enabled ] && [ -w "$TRACING/stack_trace_filter" ]; then
 	undo "kernel_tracer 0; echo >$TRACING/stack_trace_filter"
-	echo 'vfs_*' >$TRACING/stack_trace_filter && tracers=kernel_tracer
+	echo 'vfs_*' >"$TRACING/stack_trace_filter" && tracers=kernel_tracer
 fi
-if grep -qw function_graph $TRACING/available_tracers; then
+if grep -qw function_graph "$TRACING/available_tracers"; then
 	undo "graph nop; echo >$TRACING/set_ftrace_filter"
-	echo 'vfs_* *:mod:stackhog_test' >$TRACING/set_ftrace_filter && tracers="$tracers graph"
+	echo 'vfs_* *:mod:stackhog_test' >"$TRACING/set_ftrace_filter" && tracers="$tracers graph"
 fi
-if { echo 'r:stackhog/churn vfs_write' >>$TRACING/kprobe_events && probe 1 && probe 0; } 2>/dev/null; then
+if { echo 'r:stackhog/churn vfs_write' >>"$TRACING/kprobe_events" && probe 1 && probe 0; } 2>/dev/null; then
 	tracers="$tracers probe"
 fi
 undo "probe 0; echo -:stackhog/churn >>$TRACING/kprobe_events"

@@ -20,12 +20,12 @@ if ! echo direct | dd of="$HOG/hook" 2>"$TMP/why"; then
 fi
 
 is_direct() {
-	grep -A 3 "^$1 " $TRACING/enabled_functions | grep -q arch_direct_trampoline
+	grep -A 3 "^$1 " "$TRACING/enabled_functions" | grep -q arch_direct_trampoline
 }
 
 trace canary
 equal "it gives the callback's record" "$(rows | head -n 7 | cut -d ' ' -f 1,2)" "$(cat "$TMP/by_callback")"
-[ ! -r $TRACING/enabled_functions ] || check "by a direct call" is_direct target
+[ ! -r "$TRACING/enabled_functions" ] || check "by a direct call" is_direct target
 
 must set_to hook callback
 for rival in "1 a direct call" "2 a live patch"; do

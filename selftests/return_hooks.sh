@@ -5,30 +5,30 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-[ -w $TRACING/current_tracer ] || skip_all "tracefs is not mounted"
-[ "$(cat $TRACING/current_tracer)" = nop ] || skip_all "another tracer is in use"
+[ -w "$TRACING/current_tracer" ] || skip_all "tracefs is not mounted"
+[ "$(cat "$TRACING/current_tracer")" = nop ] || skip_all "another tracer is in use"
 load $ONLY_TEST
 
 start_graph() {
-	echo :mod:stackhog_test >$TRACING/set_ftrace_filter &&
-		echo function_graph >$TRACING/current_tracer
+	echo :mod:stackhog_test >"$TRACING/set_ftrace_filter" &&
+		echo function_graph >"$TRACING/current_tracer"
 }
 
 stop_graph() {
-	echo nop >$TRACING/current_tracer && echo >$TRACING/set_ftrace_filter
+	echo nop >"$TRACING/current_tracer" && echo >"$TRACING/set_ftrace_filter"
 }
 
 add_probes() {
 	for function in plain_b plain_d; do
-		echo "r:stackhog/$function stackhog_test:$function" >>$TRACING/kprobe_events || return
+		echo "r:stackhog/$function stackhog_test:$function" >>"$TRACING/kprobe_events" || return
 	done
-	echo 1 >$TRACING/events/stackhog/enable
+	echo 1 >"$TRACING/events/stackhog/enable"
 }
 
 remove_probes() {
-	echo 0 >$TRACING/events/stackhog/enable
-	echo -:stackhog/plain_b >>$TRACING/kprobe_events
-	echo -:stackhog/plain_d >>$TRACING/kprobe_events
+	echo 0 >"$TRACING/events/stackhog/enable"
+	echo -:stackhog/plain_b >>"$TRACING/kprobe_events"
+	echo -:stackhog/plain_d >>"$TRACING/kprobe_events"
 }
 
 # Linux 5.10 keeps a kretprobe's address where no module can reach it.
@@ -51,7 +51,7 @@ microblaze*) skip function_graph "it takes the place of every other callback on 
 	must start_graph
 	trace plain
 	chain_is_right function_graph plain
-	check "function_graph: it did run" grep -q plain_e $TRACING/trace
+	check "function_graph: it did run" grep -q plain_e "$TRACING/trace"
 	check "function_graph: no warning" not has '^# warning'
 	# ftrace calls the newer of two callbacks first.
 	must set_to enabled 0
@@ -62,7 +62,7 @@ microblaze*) skip function_graph "it takes the place of every other callback on 
 esac
 
 undo remove_probes
-if [ ! -e $TRACING/kprobe_events ]; then
+if [ ! -e "$TRACING/kprobe_events" ]; then
 	skip kretprobes "the kernel has no kprobe events"
 elif ! add_probes 2>/dev/null; then
 	skip kretprobes "this kernel cannot probe the entry of a traced function"

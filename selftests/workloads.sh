@@ -83,10 +83,10 @@ configure_side() {
 
 # ping_through N: through the Nth tunnel, and so through all below it.
 ping_through() {
-	in_namespace $LEFT ping -q -c 2 -A -W 20 "192.0.2.$((4 * $1 + 2))" >/dev/null
+	in_namespace "$LEFT" ping -q -c 2 -A -W 20 "192.0.2.$((4 * $1 + 2))" >/dev/null
 }
 
 drop_tunnels() {
-	kill $LEFT $RIGHT
-	wait $LEFT $RIGHT 2>/dev/null
+	kill "$LEFT" "$RIGHT"
+	wait "$LEFT" "$RIGHT" 2>/dev/null
 }

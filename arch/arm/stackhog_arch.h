@@ -14,7 +14,11 @@
 #endif
 
 /* ftrace's entry pushes r0 to r3 and lr, under the lr that the function pushed for it. */
-#define arch_hook_sp(fregs) (current_stack_pointer + 6 * sizeof(long))
+#define arch_hook_sp arch_hook_sp
+static __always_inline unsigned long arch_hook_sp(struct ftrace_regs *fregs)
+{
+	return current_stack_pointer + 6 * sizeof(long);
+}
 
 static __always_inline void arch_position(struct position *at, struct ftrace_regs *fregs)
 {

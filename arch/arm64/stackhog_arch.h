@@ -19,19 +19,21 @@ static inline unsigned long arch_strip(unsigned long word)
 }
 
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_ARGS
-#define FTRACE_REG(fregs, name, number) (arch_ftrace_regs(fregs)->name)
+#define ftrace_fp(fregs) (arch_ftrace_regs(fregs)->fp)
+#define ftrace_lr(fregs) (arch_ftrace_regs(fregs)->lr)
 #define arch_hook_sp(fregs) (arch_ftrace_regs(fregs)->sp)
 #else
 /* Even the cheap entry passes a pt_regs, with all that is needed here. */
-#define FTRACE_REG(fregs, name, number) (((struct pt_regs *)(fregs))->regs[number])
+#define ftrace_fp(fregs) (((struct pt_regs *)(fregs))->regs[29])
+#define ftrace_lr(fregs) (((struct pt_regs *)(fregs))->regs[30])
 #define arch_hook_sp(fregs) (((struct pt_regs *)(fregs))->sp)
 #endif
 
 static __always_inline void arch_position(struct position *at, struct ftrace_regs *fregs)
 {
 	at->sp = arch_hook_sp(fregs);
-	at->fp = FTRACE_REG(fregs, fp, 29);
-	at->parent = FTRACE_REG(fregs, lr, 30);
+	at->fp = ftrace_fp(fregs);
+	at->parent = ftrace_lr(fregs);
 }
 
 #endif

@@ -21,7 +21,11 @@ static __always_inline unsigned long own_sp(void)
 	return sp;
 }
 
-#define arch_hook_sp(fregs) (own_sp() + MCOUNT_WORDS * sizeof(long))
+#define arch_hook_sp arch_hook_sp
+static __always_inline unsigned long arch_hook_sp(struct ftrace_regs *fregs)
+{
+	return own_sp() + MCOUNT_WORDS * sizeof(long);
+}
 
 static __always_inline void arch_position(struct position *at, struct ftrace_regs *fregs)
 {

@@ -13,7 +13,7 @@
 #if __has_attribute(__noipa__)
 #define whole __attribute__((__noipa__))
 #else
-#define whole noinline __used
+#define whole __attribute__((__noinline__, __used__))
 #endif
 
 /* Leave a local as the stack had it. */
@@ -24,7 +24,7 @@
 #endif
 
 /* Make the compiler keep @object until here. After a call, this also rules out a tail call. */
-#define keep(object) asm volatile("" : : "r" (object) : "memory")
+#define keep(object) ({ asm volatile("" : : "r" (object) : "memory"); })
 
 /*
  * READ_SP reads the stack pointer. A call pushes CALL_BYTES, and where

@@ -40,7 +40,7 @@ measure() {
 			start=$(cat $BENCH/now)
 			"$workload"
 			took=$(($(cat $BENCH/now) - start))
-			[ $workload != calls ] || took=$(cat $BENCH/took)
+			[ "$workload" != calls ] || took=$(cat $BENCH/took)
 			[ $round = 0 ] || [ "${least:-$took}" -lt "$took" ] || least=$took
 		done
 		echo "$mode $workload $least"
@@ -118,7 +118,8 @@ measure_hook callback
 
 echo bench_empty >$HOG/stack_trace_filter
 measure_capture 30
-[ "$(cat $TEST/stack_size)" -lt 16384 ] && [ "$(uname -m)" != armv7l ] || measure_capture 300
+# There, 300 frames are more than a stack holds.
+uname -m | grep -q microblaze || measure_capture 300
 echo >$HOG/stack_trace_filter
 
 if { echo direct >$HOG/hook; } 2>/dev/null; then

@@ -15,7 +15,7 @@ collect() {
 
 processes() {
 	ps
-	ls -lR /proc/self/ /sys/kernel/mm | sort | gzip | wc
+	find /proc/self/ /sys/kernel/mm -size +0 | sort | gzip | wc
 }
 
 insmod /stackhog/stackhog.ko warn_percent=0

@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from . import bench, host, lint, measure, proof, suite
+from . import bench, host, lint, measure, packages, proof, suite
 from .suite import Job
 from .targets import GROUPS, TARGETS, Target
 
@@ -43,6 +43,7 @@ def _parser() -> argparse.ArgumentParser:
     add("bench", "x86_64 arm64", "count the instructions that tracing adds")
     add("proof", "x86_64-fp arm64-clang", "compare sizes with the compiler's")
     add("lint", "x86_64 arm64", "run checkpatch and sparse")
+    add("packages", "x86_64", "build the packages, and try what they install")
     add("variants", "arm64", "test builds with another walker or shift")
     test = add("test", "default", "run the selftests")
     test.add_argument("--tests", type=str.split, default=[])
@@ -79,7 +80,8 @@ def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
                 *((f"{name} (shift {rule}, must be caught)",
                    partial(suite.wrong_shift, target, rule))
                   for rule in rules)]
-    action = {"bench": bench.run, "proof": proof.run, "lint": lint.sparse}
+    action = {"bench": bench.run, "proof": proof.run, "lint": lint.sparse,
+              "packages": packages.run}
     return [(name, partial(action[args.action], target))]
 
 

@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Iterator, Mapping, Sequence
+from typing import IO, Iterator, Mapping, Sequence
 
 REPO = Path(__file__).resolve().parents[3]
 CACHE = Path(
@@ -42,7 +42,9 @@ def run(command: Command, cwd: Path | None = None,
     """Run a command and return its output, which also goes to `log`."""
     words = [str(word) for word in command]
     with contextlib.ExitStack() as stack:
-        sink = stack.enter_context(log.open("w")) if log else subprocess.PIPE
+        sink: IO[str] | int = subprocess.PIPE
+        if log:
+            sink = stack.enter_context(log.open("w"))
         done = subprocess.run(words, cwd=cwd, stdin=subprocess.DEVNULL,
                               stdout=sink, stderr=subprocess.STDOUT,
                               env={**os.environ, "LC_ALL": "C"},

@@ -64,16 +64,17 @@ class Initramfs:
         for library in re.findall(r"(/\S+) \(0x", host.run(["ldd", source])):
             self.add_file(library, Path(library))
 
-    def add_modules(self, tree: Path, names: Iterable[str]) -> None:
+    def add_modules(self, trees: Iterable[Path], names: Iterable[str]) -> None:
         """Add modules and those they need, for modprobe.
 
-        A name that is not in `tree` is taken to be built in.
+        A name that is in none of the `trees` is taken to be built in.
         """
-        index = {_module_name(path): path for path in tree.rglob("*.ko*")
+        index = {_module_name(path): path
+                 for tree in trees for path in tree.rglob("*.ko*")
                  if re.search(r"\.ko(\.\w\w\w?)?$", path.name)
                  and not path.name.startswith(".")}
         needs: dict[str, list[str]] = {}
-        aliases = []
+        aliases: list[str] = []
 
         def add(name: str) -> list[str]:
             if name not in index:

@@ -7,8 +7,8 @@ from . import buildroot, built, host, suite
 from .build import Builder, kernel_of
 from .targets import Target
 
-# Kconfig, MAINTAINERS and the rule against version checks are the kernel
-# tree's own; tools/ defines the attribute macros that checkpatch asks for.
+# The rule against version checks is for code in the kernel's tree, and tools/
+# defines the attribute macros that checkpatch would have it use.
 IGNORED = ["LINUX_VERSION_CODE", "CONSTANT_COMPARISON",
            "PREFER_DEFINED_ATTRIBUTE_MACRO"]
 
@@ -21,7 +21,8 @@ def checkpatch() -> suite.Tally:
              for path in sorted((host.REPO / folder).rglob("*.[chS]"))
              if not path.is_symlink() and not path.name.endswith(".mod.c")]
     host.run(["perl", tree / "scripts/checkpatch.pl", "--no-tree", "--terse",
-              "--quiet", "--show-types", f"--ignore={','.join(IGNORED)}",
+              "--quiet", "--no-summary", "--show-types",
+              f"--ignore={','.join(IGNORED)}",
               "--file", *(path.relative_to(host.REPO) for path in files)],
              cwd=host.REPO)
     return suite.Tally(passed=1)

@@ -68,7 +68,7 @@ def measure(target: Target, command: str, image: Path | None,
         needed = [*modules, *(name for module in own
                               for name in dependencies(module.read_bytes()))]
     if kernel.modules:
-        guest.files.add_modules(kernel.modules, needed)
+        guest.files.add_modules([kernel.modules], needed)
 
     host.say(f"{target.name}: booting")
     outcome = guest.run(f"""

@@ -103,7 +103,7 @@ def prepare(target: Target, variables: Sequence[str] = ()) -> Guest:
         SELFTESTS / "Makefile"])
     guest.files.add_files("stackhog/selftests", SCRIPTS.glob("*.sh"))
     if kernel.modules:
-        guest.files.add_modules(kernel.modules, MODULES)
+        guest.files.add_modules([kernel.modules], MODULES)
     return guest
 
 
