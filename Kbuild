@@ -12,6 +12,7 @@ core += main control settings patterns select attach direct
 # STACKHOG_ARCH=generic builds what an architecture without a folder gets.
 arch := $(or $(STACKHOG_ARCH),$(SRCARCH))
 arch-y :=
+arch-flags :=
 -include $(src)/arch/$(arch)/objects.mk
 ifeq ($(strip $(arch-y)),)
 arch := generic
@@ -21,7 +22,7 @@ stackhog-y := $(core:%=module/%.o) $(arch-y:%=arch/$(arch)/%) arch/generic/defau
 
 includes := -I$(src)/module -I$(src)/arch/$(arch)
 asflags-y := $(includes)
-ccflags-y := $(includes) -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt' \
+ccflags-y := $(includes) $(arch-flags) -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt' \
 	     -DSTACKHOG_VERSION='"$(shell cat $(src)/VERSION)"'
 
 # The hook must not hook itself.

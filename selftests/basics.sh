@@ -23,7 +23,8 @@ check "hogs adds up" adds_up "$HOG/hogs"
 check "irq_stack_trace adds up" adds_up "$HOG/irq_stack_trace"
 dd if="$HOG/stack_trace" of="$TMP/bytewise" bs=1 2>/dev/null
 check "reads of one byte give the same text" cmp "$TABLE" "$TMP/bytewise"
-equal "no file shows an address" "$(cat "$HOG"/* | grep -E '[0-9a-f]{12}|0x[0-9a-f]{8}')" ""
+equal "no file shows an address" "$(cat "$HOG"/* | sed 's/\.llvm\.[0-9]*//' |
+	grep -E '[0-9a-f]{12}|0x[0-9a-f]{8}')" ""
 check "stats counts captures" [ "$(stat_of captures)" -gt 0 ]
 if [ "$STACK_SIZE" -le 16384 ]; then
 	cpus=$(($(sed 's/.*[-,]//' /sys/devices/system/cpu/possible) + 1))

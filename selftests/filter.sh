@@ -27,8 +27,8 @@ equal "a glob takes effect" "$(innermost canary)" canary_b
 equal "beside what was there" "$(innermost plain)" plain_c
 
 visit visitor
-equal ":mod: is in time for the init function" "$(first_rows 4)" \
-	"visitor_end visitor_inner visitor_outer visitor_init"
+equal ":mod: takes effect when the module loads" "$(first_rows 3)" "visitor_end visitor_inner visitor_outer"
+check "in time for its init function" has "^  3).*$INIT_ROW"
 visit successor
 check "another module at its addresses is not sampled" has '(0 entries)'
 

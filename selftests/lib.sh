@@ -7,6 +7,7 @@
 #   STACKHOG_MODULE      stackhog.ko, if it is not in the folder above or installed
 #   STACKHOG_HOOK        callback or direct
 #   STACKHOG_DISPOSABLE  1 allows what disturbs the machine or lasts until it reboots
+#   STACKHOG_SEARCHES    1 if it was built without its architecture's walker
 #   STACKHOG_LONG        1 adds the tests that take minutes under emulation
 
 HERE=$(cd "$(dirname "$0")" && pwd)
@@ -246,8 +247,11 @@ has() {
 
 # Each row as "function size depth".
 rows() {
-	awk '/^ *[0-9]+\) / { sub(/\+.*/, "", $4); print $4, $3, $2 }' "$TABLE"
+	awk '/^ *[0-9]+\) / { sub(/(\.llvm\.[0-9]+)?\+.*/, "", $4); print $4, $3, $2 }' "$TABLE"
 }
+
+# Under LTO an init function is known only as init_module.
+INIT_ROW=' \(visitor_init\|init_module\)+.*\[stackhog_visitor\]'
 
 # The functions of the first N rows, on one line.
 first_rows() {
@@ -264,6 +268,7 @@ trailer() {
 
 # Whether this kernel's frames are walked rather than searched for.
 walks() {
+	[ "$STACKHOG_SEARCHES" != 1 ] || return 1
 	case $MACHINE in
 	x86_64 | aarch64 | riscv64 | ppc64le | microblaze*) ;;
 	*) return 1 ;;

@@ -13,8 +13,8 @@ after_successor() {
 	must insmod "$MODULES/stackhog_successor.ko" quiet=1
 	snap "$2"
 	must rmmod stackhog_successor
-	equal "$1: the functions are still named" "$(first_rows 4)" \
-		"visitor_end visitor_inner visitor_outer $3"
+	equal "$1: the functions are still named" "$(first_rows 3)" "visitor_end visitor_inner visitor_outer"
+	check "$1: and so is the outermost" has "^  3).*$3"
 	check "$1: with their module, and not its successor" \
 		has ' visitor_inner+0x[0-9a-f]*/0x[0-9a-f]* \[stackhog_visitor\]$'
 	check "$1: sizes equal the compiler's" sizes_match visitor_inner visitor_outer
@@ -22,16 +22,16 @@ after_successor() {
 
 must insmod "$MODULES/stackhog_visitor.ko"
 must rmmod stackhog_visitor
-after_successor "init function" stack_trace visitor_init
+after_successor "init function" stack_trace "$INIT_ROW"
 
 reset
 must insmod "$MODULES/stackhog_visitor.ko" quiet=1
 echo >/sys/module/stackhog_visitor/parameters/run
 must rmmod stackhog_visitor
-after_successor "unloaded module" hogs visitor_set
+after_successor "unloaded module" hogs ' visitor_set+'
 
 reset
 insmod "$MODULES/stackhog_visitor.ko" fail=1 2>/dev/null
-after_successor "failed init" stack_trace visitor_init
+after_successor "failed init" stack_trace "$INIT_ROW"
 
 finish

@@ -38,7 +38,7 @@ equal "nothing passes through a module that isn't there" \
 	"$(get stack_max_size) $(get irq_stack_max_size)" "0 0"
 must insert stackhog_visitor
 snap
-check "it takes effect in time for the init function" has ' visitor_init+'
+check "it takes effect in time for the init function" has "$INIT_ROW"
 
 : >"$HOG/through"
 trace deep $depth

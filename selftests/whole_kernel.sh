@@ -21,7 +21,7 @@ ls -R /sys/module >/dev/null
 equal "through: nothing is captured while it doesn't run" "$(stat_of captures)" "$captures"
 must insert stackhog_visitor
 snap
-check "through: a module's init function counts" has ' visitor_init+'
+check "through: a module's init function counts" has "$INIT_ROW"
 
 must set_to through ""
 echo >/sys/module/stackhog_visitor/parameters/run

@@ -5,12 +5,13 @@
 # mount_layers DIR: overlayfs at DIR/merged, on ext4, on a loop device.
 mount_layers() {
 	for module in crc32c_generic loop ext4 overlay; do
-		modprobe -q $module 2>/dev/null
+		modprobe -q $module 2>/dev/null || : built in
 	done
 	mkdir -p "$1/disk" "$1/merged" &&
 		dd if=/dev/zero of="$1/image" bs=1024 count=0 seek=16384 2>/dev/null &&
 		mke2fs -F "$1/image" >/dev/null 2>&1 &&
-		mount -t ext4 -o loop "$1/image" "$1/disk" &&
+		loop=$(losetup -f) && losetup "$loop" "$1/image" &&
+		mount -t ext4 "$loop" "$1/disk" &&
 		mkdir "$1/disk/lower" "$1/disk/upper" "$1/disk/work" &&
 		cp /bin/sh "$1/disk/lower/big" &&
 		mount -t overlay overlay "$1/merged" \
@@ -33,10 +34,6 @@ churn_files() {
 	rm -r "$1/merged/tree"
 }
 
-unmount_layers() {
-	umount "$1/merged" && umount -d "$1/disk"
-}
-
 in_namespace() {
 	namespace=$1
 	shift
@@ -50,8 +47,8 @@ has_own_namespace() {
 # make_tunnels N: two new network namespaces, joined by a veth pair and N GRE
 # tunnels inside one another. LEFT and RIGHT are the processes that hold them.
 make_tunnels() {
-	modprobe -q veth 2>/dev/null
-	modprobe -q ip_gre 2>/dev/null
+	modprobe -q veth 2>/dev/null || : built in
+	modprobe -q ip_gre 2>/dev/null || : built in
 	unshare -n true || return
 	unshare -n sleep 3600 &
 	LEFT=$!

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 ifeq ($(CONFIG_64BIT)-$(CONFIG_DYNAMIC_FTRACE_WITH_ARGS),y-y)
 arch-y := stack.o code.o entry.o
-arch-$(CONFIG_FRAME_POINTER) += walk.o
+ifdef CONFIG_FRAME_POINTER
+arch-y += walk.o
+arch-flags := -DARCH_WALKS=1
+endif
 endif

@@ -4,8 +4,12 @@
 #define STACKHOG_STACKHOG_ARCH_H
 
 #define ARCH_IRQ_STACKS		(IS_ENABLED(CONFIG_IRQ_STACKS) && IS_ENABLED(CONFIG_VMAP_STACK))
-#define ARCH_WALKS		IS_ENABLED(CONFIG_FRAME_POINTER)
 #define ARCH_SPARE_STACK	1
+#define ARCH_DIRECT		ARCH_IRQ_STACKS
+
+#ifndef ARCH_WALKS
+#define ARCH_WALKS 0
+#endif
 
 #define arch_hook_sp(fregs) (arch_ftrace_regs(fregs)->sp)
 

@@ -26,13 +26,43 @@ static void start(struct walk *walk, const struct position *at)
 	unwind_start(&walk->state, current, &walk->regs, (unsigned long *)at->sp);
 }
 
+#ifndef CONFIG_UNWINDER_ORC
+/*
+ * The top of the frame at @bp. A function that realigns the stack may first do
+ * that, and then push a copy of its return address, bp, and among the registers
+ * that it saves a pointer to the real top.
+ */
+static unsigned long frame_top(unsigned long bp, const struct stack *stack)
+{
+	unsigned long top = bp + 2 * sizeof(long), saved;
+
+	if (!stack_spans(stack, stack->base + 6 * sizeof(long), bp, 2 * sizeof(long)))
+		return top;
+	for (saved = bp - 6 * sizeof(long); saved < bp; saved += sizeof(long)) {
+		unsigned long slot = stack_word(saved) - sizeof(long);
+
+		if (slot - top < L1_CACHE_BYTES && IS_ALIGNED(top, 16) &&
+		    stack_spans(stack, top, slot, sizeof(long)) &&
+		    stack_word(slot) == stack_word(bp + sizeof(long)))
+			return slot + sizeof(long);
+	}
+	return top;
+}
+#endif
+
 /* The stack pointer of the function at state->ip. */
-static unsigned long state_sp(const struct unwind_state *state)
+static unsigned long state_sp(const struct unwind_state *state, const struct position *at,
+			      const struct stack *stack)
 {
 #ifdef CONFIG_UNWINDER_ORC
 	return state->sp;
 #else
-	return state->regs ? saved_reg(state->regs, sp) : (unsigned long)(state->bp + 2);
+	unsigned long bp = (unsigned long)state->bp;
+
+	if (state->regs)
+		return saved_reg(state->regs, sp);
+	/* The first frame is made up, and has nothing of the traced function's below it. */
+	return bp < at->sp ? bp + 2 * sizeof(long) : frame_top(bp, stack);
 #endif
 }
 
@@ -68,7 +98,7 @@ bool arch_walk(struct record *record, const struct position *at, const struct st
 	start(&walk, at);
 	for (state = &walk.state; !unwind_done(state); unwind_next_frame(state)) {
 		struct pt_regs *regs = state->regs;
-		unsigned long sp = state_sp(state);
+		unsigned long sp = state_sp(state, at, stack);
 
 		if (!stack_holds(stack, sp) || (regs && (saved_reg(regs, cs) & 3)))
 			break;

@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     add("proof", "x86_64-fp arm64-clang", "compare sizes with the compiler's")
     add("lint", "x86_64 arm64", "run checkpatch and sparse")
     add("packages", "x86_64", "build the packages, and try what they install")
-    add("variants", "arm64", "test builds with another walker or shift")
+    add("variants", "arm64 riscv64", "test other walkers and shifts")
     test = add("test", "default", "run the selftests")
     test.add_argument("--tests", type=str.split, default=[])
     test.add_argument("--long", type=int, choices=(0, 1), default=0)
@@ -63,6 +63,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _variants(target: Target) -> list[Job]:
+    name = target.name
+    if target.machine.kbuild == "riscv":
+        return [(f"{name} (no frame pointers)",
+                 partial(suite.searching, target, "CONFIG_FRAME_POINTER=",
+                         ["basics.sh", "sizes.sh", "hard_cases.sh"]))]
+    rules = ["always", "never"] if target.machine.kbuild == "arm64" else []
+    return [(f"{name} (no folder under arch/)",
+             partial(suite.searching, target, "STACKHOG_ARCH=generic",
+                     ["basics.sh", "generic.sh"])),
+            *((f"{name} (shift {rule}, must be caught)",
+               partial(suite.wrong_shift, target, rule)) for rule in rules)]
+
+
 def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
     name = target.name
     if args.action in ("test", "soak"):
@@ -75,11 +89,7 @@ def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
                  partial(suite.soak, target, hook, 60 * args.minutes,
                          args.loads)) for hook in hooks]
     if args.action == "variants":
-        rules = ["always", "never"] if target.machine.kbuild == "arm64" else []
-        return [(f"{name} (generic walker)", partial(suite.generic, target)),
-                *((f"{name} (shift {rule}, must be caught)",
-                   partial(suite.wrong_shift, target, rule))
-                  for rule in rules)]
+        return _variants(target)
     action = {"bench": bench.run, "proof": proof.run, "lint": lint.sparse,
               "packages": packages.run}
     return [(name, partial(action[args.action], target))]

@@ -5,13 +5,13 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from . import host, suite
+from . import buildroot, host, suite
 from .guest import Guest
 from .targets import Built, Target
 
 LEAST_FUNCTIONS = 200
 LEAST_SHARE = 0.99
-ROW = re.compile(r"^ *(\d+)\) +\d+ +(\d+) +([\w.]+)\+", re.M)
+ROW = re.compile(r"^ *(\d+)\) +(\d+) +(\d+) +([\w.]+)\+", re.M)
 
 
 def _plain(name: str) -> str:
@@ -30,22 +30,48 @@ def _compiled(build: Path) -> dict[str, set[int | None]]:
     return sizes
 
 
+def _realigning(target: Target, build: Path,
+                names: list[str]) -> dict[str, int]:
+    """The alignment that each x86 function rounds its stack pointer to.
+
+    GCC calls such a frame static, but its size depends on where it starts.
+    """
+    found = {}
+    for name in names if target.machine.kbuild == "x86" else []:
+        code = buildroot.run(["objdump", f"--disassemble={name}", "vmlinux"],
+                             cwd=build)
+        if mask := re.search(r"and +\$0x(f{8}\w{8}),%rsp", code):
+            found[_plain(name)] = 2**64 - int(mask[1], 16)
+    return found
+
+
 def _compare(target: Target, guest: Guest, tally: suite.Tally) -> None:
     compiled = _compiled(guest.kernel.build)
     output = guest.run("exec /stackhog/selftests/proof.sh\n",
                        suite.log_of(target, "proof")).require_success()
     seen: dict[str, set[int]] = defaultdict(set)
+    symbols = {}
     after_entry_code = False
-    for number, size, symbol in ROW.findall(output):
+    for number, depth, size, symbol in ROW.findall(output):
         name = _plain(symbol)
-        # Row 0 and an interrupted function may not have their frames yet.
-        if int(number) and not after_entry_code:
+        # Row 0 and an interrupted function may not have their frames yet. The
+        # last row is entry code, or has more of its frame on another stack.
+        if int(number) and not after_entry_code and depth != size:
             seen[name].add(int(size))
+            symbols[name] = symbol
         after_entry_code = name.startswith(("asm_", "el1h_64_"))
 
     fixed = [name for name in seen
              if compiled.get(name) and None not in compiled[name]]
-    wrong = [name for name in fixed if not seen[name] <= compiled[name]]
+    differing = [name for name in fixed if not seen[name] <= compiled[name]]
+    realigning = _realigning(target, guest.kernel.build,
+                             [symbols[name] for name in differing])
+    wrong = [name for name in differing if not any(
+        size and all(size - realigning.get(name, 0) < got <= size
+                     for got in seen[name]) for size in compiled[name])]
+    fixed = [name for name in fixed if name in wrong or name not in differing]
+    tally.notes.append(f"{len(differing) - len(wrong)} functions realign the "
+                       "stack, and stay within the compiler's worst case")
     tally.notes.append(
         f"{len(seen)} functions seen; {len(fixed)} are C with a fixed frame, "
         f"and {len(fixed) - len(wrong)} of those equal the compiler's figure")

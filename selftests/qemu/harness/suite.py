@@ -193,10 +193,10 @@ def wrong_shift(target: Target, rule: str) -> Tally:
     return tally
 
 
-def generic(target: Target) -> Tally:
-    """What an architecture with no folder under arch/ gets."""
-    guest = prepare(target, ["STACKHOG_ARCH=generic"])
+def searching(target: Target, variable: str, names: Sequence[str]) -> Tally:
+    """Test a build that `variable` leaves to the generic walker."""
+    guest = prepare(target, [variable])
     tally = Tally()
-    tally.read(guest.run(selftests(["basics.sh", "generic.sh"]),
-                         log_of(target, "generic")))
+    tally.read(guest.run(selftests(names, searches=1),
+                         log_of(target, "searching")))
     return tally

@@ -76,7 +76,7 @@ class Target:
         """Whether a run with hook=direct has anything to test."""
         old = (isinstance(self.kernel, Stock)
                and self.kernel.series in ("5.10", "6.1"))
-        return self.machine.kbuild in ("x86", "arm64") and not old
+        return self.machine.kbuild in ("x86", "arm64", "riscv") and not old
 
 
 TARGETS = {target.name: target for target in (
