@@ -50,7 +50,7 @@ struct symbol;
  *
  * bool arch_percpu_ready(void)
  *	False while a CPU that is starting makes traced calls before it can
- *	reach its per-CPU data.
+ *	reach its per-CPU data. The windows are read even so, but nothing is written.
  */
 
 /* While capturing: interrupts are off, any lock may be held, no symbols. */

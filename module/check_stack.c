@@ -84,7 +84,7 @@ static noinline void sample(struct stackhog_cpu *cpu, struct watch *watch, enum 
 	record->stack = type;
 	record->damaged = type == TASK_STACK && task_stack_end_corrupted(current);
 	capture_frames(record, &cpu->at, &watch->stack);
-	if (text_beneath_tracer(record, &watch->stack, &cpu->counters[MISSED_IN_HOOK]))
+	if (text_beneath_tracer(record, &cpu->counters[MISSED_IN_HOOK]))
 		return;
 
 	/* The words are the dear part. Rows that were walked can answer without them. */
@@ -152,6 +152,8 @@ bool check_stack(void)
 	if (watch->mark != MARK_CLEAR && depth > watch->threshold && !cpu->mark_only) {
 		if (task && task != current)
 			cpu->counters[MISSED_OTHER_STACK]++;
+		else if (text_interrupted_tracer(&watch->stack))
+			cpu->counters[MISSED_IN_HOOK]++;
 		else if (cpu->may_capture)
 			sample(cpu, watch, task ? TASK_STACK : IRQ_STACK);
 		else

@@ -35,6 +35,8 @@ static __always_inline bool has_room(struct task_struct *task, unsigned long sp)
  */
 static __always_inline bool enter(unsigned long *flags)
 {
+	if (!arch_percpu_ready())
+		return false;
 	if (in_nmi()) {
 		this_cpu_inc(stackhog_cpu.counters[MISSED_NMI]);
 		return false;
@@ -106,22 +108,22 @@ void hook_direct(unsigned long ip, unsigned long parent, unsigned long sp, unsig
  * Preemption is allowed here. A task that migrates halfway reads a window into
  * another task's stack, and so only takes the slow way.
  */
-static __always_inline bool in_window(unsigned int i, unsigned long sp)
+static __always_inline bool in_window(const struct window *window, unsigned long sp)
 {
-	return sp - raw_cpu_read(stackhog_cpu.windows[i].low) <
-	       raw_cpu_read(stackhog_cpu.windows[i].span);
+	return sp - window->low < window->span;
 }
 
 void hook_callback(unsigned long ip, unsigned long parent, struct ftrace_ops *ops,
 		   struct ftrace_regs *fregs)
 {
+	const struct window *windows = raw_cpu_ptr(&stackhog_cpu)->windows;
 	unsigned long sp = arch_hook_sp(fregs);
 	unsigned int i;
 
-	if (!arch_percpu_ready() || likely(in_window(0, sp)))
+	if (likely(in_window(&windows[0], sp)))
 		return;
 	for (i = 1; i < NR_WATCHES; i++)
-		if (in_window(i, sp))
+		if (in_window(&windows[i], sp))
 			return;
 	from_callback(ip, parent, false, fregs);
 }
@@ -130,6 +132,5 @@ void hook_callback(unsigned long ip, unsigned long parent, struct ftrace_ops *op
 void hook_marker(unsigned long ip, unsigned long parent, struct ftrace_ops *ops,
 		 struct ftrace_regs *fregs)
 {
-	if (arch_percpu_ready())
-		from_callback(ip, parent, true, fregs);
+	from_callback(ip, parent, true, fregs);
 }

@@ -17,16 +17,9 @@
 /* Under the control lock, like everything here. */
 static struct symbol symbol;
 
-/* What ftrace gives every ops whose filter is empty. */
-static const struct ftrace_hash *empty_filter;
-
 struct ftrace_ops *select_alloc(void)
 {
-	struct ftrace_ops *ops = kzalloc(sizeof(*ops), GFP_KERNEL);
-
-	if (ops && !empty_filter && !ftrace_set_filter(ops, NULL, 0, 1))
-		empty_filter = ops->func_hash->filter_hash;
-	return ops;
+	return kzalloc(sizeof(struct ftrace_ops), GFP_KERNEL);
 }
 
 void select_free(struct ftrace_ops *ops)
@@ -39,10 +32,21 @@ void select_free(struct ftrace_ops *ops)
 
 int select_glob(struct ftrace_ops *ops, const char *glob)
 {
-	/* ftrace writes to the pattern. */
-	char *copy = kstrdup(glob, GFP_KERNEL);
+	/* What ftrace gives every ops whose filter is empty. */
+	static const struct ftrace_hash *empty_filter;
+	char *copy;
 	int err;
 
+	/* Learn it from an ops that ftrace has not seen yet. */
+	if (!empty_filter && !ops->func_hash) {
+		err = ftrace_set_filter(ops, NULL, 0, 1);
+		if (err)
+			return err;
+		empty_filter = ops->func_hash->filter_hash;
+	}
+
+	/* ftrace writes to the pattern. */
+	copy = kstrdup(glob, GFP_KERNEL);
 	if (!copy)
 		return -ENOMEM;
 	err = ftrace_set_filter(ops, (unsigned char *)copy, strlen(copy), 0);

@@ -24,7 +24,7 @@ static unsigned int nr_tracer = OWN_TEXT;
 
 static const char *const ftrace_code[] = {
 	"ftrace_*caller*", "ftrace_*call", "ftrace_common*", "_mcount",
-	"*ftrace_ops_list_func", "ftrace_ops_no_ops", "call_direct_funcs",
+	"*ftrace_ops_list_func", "ftrace_ops_no_ops", "ftrace_ops_test", "call_direct_funcs",
 };
 
 static bool __init is_kernel_symbol(struct symbol *symbol, unsigned long address)
@@ -127,25 +127,26 @@ bool text_is_tracer(unsigned long address)
 }
 
 /*
+ * Whether the interrupt being handled arrived in the hook, on this stack. That
+ * takes no walk, and so it can be told cheaply and where there is no walker.
+ */
+bool text_interrupted_tracer(const struct stack *stack)
+{
+	struct pt_regs *regs = get_irq_regs();
+
+	return regs && stack_holds(stack, (unsigned long)regs) && !user_mode(regs) &&
+	       text_is_tracer(instruction_pointer(regs));
+}
+
+/*
  * Whether the tracer has frames on this stack, which would then count towards
  * its depth. An interrupt in the hook goes to @missed, and so does the work of
  * another tracer's callback. stackhog's own work does not.
  */
-bool text_beneath_tracer(const struct record *record, const struct stack *stack,
-			 unsigned long *missed)
+bool text_beneath_tracer(const struct record *record, unsigned long *missed)
 {
 	bool interrupted = false;
 	unsigned int i;
-
-	/* A search can't tell live addresses from old ones, but these registers are live. */
-	if (!ARCH_WALKS) {
-		struct pt_regs *regs = get_irq_regs();
-
-		interrupted = regs && stack_holds(stack, (unsigned long)regs) &&
-			      text_is_tracer(instruction_pointer(regs));
-		*missed += interrupted;
-		return interrupted;
-	}
 
 	for_each_row(i, record) {
 		unsigned long address = record->stack_dump_trace[i];

@@ -18,7 +18,7 @@ void text_init(void);
 void text_add_module(const struct extent *range);
 void text_set_trampoline(unsigned int which, const struct ftrace_ops *ops);
 bool text_is_tracer(unsigned long address);
-bool text_beneath_tracer(const struct record *record, const struct stack *stack,
-			 unsigned long *missed);
+bool text_interrupted_tracer(const struct stack *stack);
+bool text_beneath_tracer(const struct record *record, unsigned long *missed);
 
 #endif

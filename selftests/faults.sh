@@ -35,7 +35,7 @@ while :; do
 	fi
 	[ ! -e "$HOG" ] && [ "$(hooked)" = 0 ] || leftovers="$leftovers $nth"
 	[ "$(fact count)" = 0 ] || break
-	[ $((nth % 50)) != 0 ] || echo "# allocation $nth"
+	[ $((nth % 10)) != 0 ] || echo "# allocation $nth, at $(cut -d " " -f 1 /proc/uptime) s"
 done
 echo "# $refusals of $nth loads failed"
 check "some loads failed" [ $refusals -gt 0 ]

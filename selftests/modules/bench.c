@@ -75,7 +75,7 @@ static notrace void empty_callback(unsigned long ip, unsigned long parent, struc
 {
 }
 
-static struct ftrace_ops ops = { .func = empty_callback, .flags = COMPAT_OPS_FLAGS };
+static struct ftrace_ops ops = { .func = empty_callback, .flags = UNWRAPPED };
 static bool callback;
 module_param(callback, bool, 0);
 

@@ -25,12 +25,14 @@ static notrace void patch(unsigned long ip, unsigned long parent, struct ftrace_
 
 static void drop_rival(void)
 {
+#ifdef HAS_DIRECT_CALLS
 	if (present == DIRECT_CALL)
 		unregister_ftrace_direct(ops, (unsigned long)target, false);
+#endif
 	if (present == LIVE_PATCH)
 		unregister_ftrace_function(ops);
 	if (ops)
-		ftrace_free_filter(ops);
+		ftrace_set_filter(ops, NULL, 0, 1);
 	kfree(ops);
 	ops = NULL;
 	present = NO_RIVAL;
@@ -49,7 +51,11 @@ int run_rival(long kind)
 		return -ENOMEM;
 	err = ftrace_set_filter_ip(ops, (unsigned long)never_called, 0, 1);
 	if (!err && kind == DIRECT_CALL) {
+#ifdef HAS_DIRECT_CALLS
 		err = register_ftrace_direct(ops, (unsigned long)target);
+#else
+		err = -EOPNOTSUPP;
+#endif
 	} else if (!err) {
 		ops->func = patch;
 		ops->flags |= FTRACE_OPS_FL_IPMODIFY;

@@ -19,5 +19,7 @@ churn_files /mnt
 echo 0 >/sys/kernel/debug/stackhog/enabled
 show cat /sys/kernel/debug/stackhog/stack_trace
 if command -v stackhog >/dev/null; then
+	# The console is a terminal, but the host may be writing to a file.
+	export NO_COLOR=1
 	show stackhog report
 fi

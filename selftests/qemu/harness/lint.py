@@ -19,7 +19,7 @@ def checkpatch() -> suite.Tally:
     host.require({"/usr/share/perl5": "perl"})
     files = [path for folder in ("module", "arch", "selftests", "tools")
              for path in sorted((host.REPO / folder).rglob("*.[chS]"))
-             if not path.is_symlink() and not path.name.endswith(".mod.c")]
+             if not path.name.endswith(".mod.c")]
     host.run(["perl", tree / "scripts/checkpatch.pl", "--no-tree", "--terse",
               "--quiet", "--no-summary", "--show-types",
               f"--ignore={','.join(IGNORED)}",
