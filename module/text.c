@@ -66,6 +66,8 @@ static void __init find_ftrace_code(struct symbol *symbol, struct extent rest)
 
 		if (!is_ftrace_code(symbol->name))
 			continue;
+		/* It is all in one file. */
+		rest.size = min_t(unsigned long, rest.size, 2 * LIST_CODE_REACH);
 		if (last->start + last->size == symbol->range.start)
 			last->size += symbol->range.size;
 		else if (nr_tracer < ARRAY_SIZE(tracer))

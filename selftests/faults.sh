@@ -28,7 +28,8 @@ leftovers=
 while :; do
 	nth=$((nth + 1))
 	must scenario fail_load $nth
-	if try_load $ONLY_TEST through=:mod:stackhog_test 2>/dev/null; then
+	if try_load stack_trace_filter=target:mod:stackhog_test through=plain_a:mod:stackhog_test \
+		2>/dev/null; then
 		must unload
 	else
 		refusals=$((refusals + 1))
@@ -37,6 +38,7 @@ while :; do
 	[ "$(fact count)" = 0 ] || break
 	[ $((nth % 10)) != 0 ] || echo "# allocation $nth, at $(cut -d " " -f 1 /proc/uptime) s"
 done
+must scenario fail_load 0
 echo "# $refusals of $nth loads failed"
 check "some loads failed" [ $refusals -gt 0 ]
 equal "and none left files or hooks" "$leftovers" ""
@@ -52,8 +54,9 @@ failing() (
 	echo "$outcome $left"
 )
 
-load stack_trace_filter=plain_c through=plain_a
-for change in "stack_trace_filter plain_d plain_c" "through plain_b plain_a" "enabled 1 0"; do
+in=:mod:stackhog_test
+load stack_trace_filter=plain_c$in through=plain_a$in
+for change in "through plain_b$in plain_a$in" "enabled 1 0" "stack_trace_filter plain_d plain_c$in"; do
 	# shellcheck disable=SC2086 # file, new value, old value
 	set -- $change
 	nth=0
@@ -67,6 +70,7 @@ for change in "stack_trace_filter plain_d plain_c" "through plain_b plain_a" "en
 		*) wrong="$wrong $nth" ;;
 		esac
 		[ "${outcome#* }" = 0 ] || break
+		[ $((nth % 10)) != 0 ] || echo "# allocation $nth"
 	done
 	equal "$1: each of $nth failures changes all or nothing" "$wrong" ""
 done

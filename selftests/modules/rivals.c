@@ -4,6 +4,7 @@
 #include <linux/fs.h>
 #include <linux/module.h>
 #include <linux/slab.h>
+#include <linux/tracepoint.h>
 
 #include "compat.h"
 #include "test.h"
@@ -84,30 +85,40 @@ int run_bad_buffer(const char *text)
 static long fail_nth;
 
 /* /proc/self/fail-nth would count all that insmod does before it gets here. */
-static int on_module(struct notifier_block *block, unsigned long state, void *data)
+static void on_initcall_start(void *data, initcall_t function)
 {
-	struct module *module = data;
-
-	if (strcmp(module->name, "stackhog") || !fail_nth)
-		return NOTIFY_DONE;
-	if (state == MODULE_STATE_COMING) {
-		WRITE_ONCE(current->fail_nth, fail_nth);
-	} else {
-		facts.count = READ_ONCE(current->fail_nth);
-		WRITE_ONCE(current->fail_nth, 0);
-		fail_nth = 0;
-	}
-	return NOTIFY_OK;
+	WRITE_ONCE(current->fail_nth, fail_nth);
 }
 
-static struct notifier_block notifier = { .notifier_call = on_module };
+static void on_initcall_finish(void *data, initcall_t function, int err)
+{
+	facts.count = READ_ONCE(current->fail_nth);
+	WRITE_ONCE(current->fail_nth, 0);
+}
 
-/* Fail the @nth allocation of stackhog's next load. count is then 0 if there was one. */
+static void switch_probe(struct tracepoint *tracepoint, void *on)
+{
+	void *probe = NULL;
+
+	if (!strcmp(tracepoint->name, "initcall_start"))
+		probe = on_initcall_start;
+	if (!strcmp(tracepoint->name, "initcall_finish"))
+		probe = on_initcall_finish;
+	if (probe && on)
+		tracepoint_probe_register(tracepoint, probe, NULL);
+	else if (probe)
+		tracepoint_probe_unregister(tracepoint, probe, NULL);
+}
+
+/* Fail the @nth allocation of each init function. count is then 0 if there was one. */
 int run_fail_load(long nth)
 {
-	unregister_module_notifier(&notifier);
+	if (!nth != !fail_nth) {
+		for_each_kernel_tracepoint(switch_probe, (void *)nth);
+		tracepoint_synchronize_unregister();
+	}
 	fail_nth = nth;
-	return nth ? register_module_notifier(&notifier) : 0;
+	return 0;
 }
 #else
 int run_fail_load(long nth)
