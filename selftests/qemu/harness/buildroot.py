@@ -16,8 +16,8 @@ SUITE = "trixie"
 ROOT = host.CACHE / "root"
 BASE = ["bash", "coreutils", "dash", "diffutils", "findutils", "gawk", "gcc",
         "grep", "gzip", "kmod", "libc6-dev", "libdw1t64", "libelf1t64",
-        "libssl3t64", "make", "pahole", "perl-base", "sed", "tar", "xz-utils",
-        "debianutils"]
+        "libssl3t64", "make", "pahole", "perl", "python3", "sed", "tar",
+        "xz-utils", "debianutils"]
 # What the packages' scripts would have set up.
 LINKS = {"bin": "usr/bin", "sbin": "usr/sbin", "lib": "usr/lib",
          "lib64": "usr/lib64", "usr/bin/awk": "gawk", "usr/bin/cc": "gcc",

@@ -11,7 +11,7 @@ from .targets import Built, Machine
 
 CONFIGS = host.REPO / "selftests/qemu/configs"
 PACKAGES = ["bc", "bison", "cpio", "flex", "libelf-dev", "libssl-dev",
-            "openssl", "perl", "python3-minimal"]
+            "openssl"]
 PLUGINS = ["g++", "gcc-14-plugin-dev"]
 
 

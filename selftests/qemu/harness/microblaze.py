@@ -11,7 +11,7 @@ HOME = host.CACHE / "microblaze"
 BIN = HOME / "prefix/bin"
 SYSROOT = HOME / "sysroot"
 PACKAGES = ["bison", "bzip2", "flex", "g++", "libgmp-dev", "libmpc-dev",
-            "libmpfr-dev", "m4", "perl", "rsync"]
+            "libmpfr-dev", "m4", "rsync"]
 MAKE = f"make -j{host.JOBS} MAKEINFO=true"
 # GCC enters _mcount with a break, through r16. The kernel's returns by r15.
 PROFILER = (r'"\tbrki\tr16,_mcount\n"', r'"\tbralid\tr15,_mcount\n\tnop\n"')
