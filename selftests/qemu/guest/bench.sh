@@ -89,11 +89,12 @@ measure_hook() {
 mount_layers /mnt
 insmod $MODULES/stackhog_test.ko
 insmod $MODULES/stackhog_bench.ko
+# A kernel that has just booted still has work of its own. Idle time costs the host nothing.
+sleep 10
 
 echo 1 >/proc/sys/kernel/stack_tracer_enabled
 measure_all kernel
 echo 0 >/proc/sys/kernel/stack_tracer_enabled
-# Not first, since a kernel that has just booted still has work of its own.
 measure_all none
 
 rmmod stackhog_bench
