@@ -63,10 +63,12 @@ static bool is_thunk(const char *name)
 {
 	unsigned int i;
 
+	/* A symbol may go by the alias that it has for position-independent boot code. */
+	name += str_has_prefix(name, "__pi_");
 	for (i = 0; i < ARRAY_SIZE(thunks); i++)
 		if (str_has_prefix(name, thunks[i]))
 			return true;
-	return false;
+	return strstr(name, "_return_thunk");
 }
 
 /*
@@ -89,7 +91,7 @@ static void name_tail_call(struct table *table, unsigned int row, unsigned int c
 	/* A PLT stub has no symbol of its own. */
 	if (!symbol_find(called, target) || target - called->range.start > ARCH_ENTRY_SLACK)
 		return;
-	if (is_thunk(called->name) ||
+	if (is_thunk(called->name) || is_thunk(running->name) ||
 	    (symbol_is_part_of(running->name, called->name) && strstr(running->name, ".cold")))
 		return;
 	table->tail_call[row] = add_name(table, "%s", called->name);

@@ -27,7 +27,8 @@ equal "each has its own depth" "$(awk '/^  0\)/ { depth = $2 } END { print depth
 
 captures=$(stat_of captures)
 must as hog1 deep $((base + 64))
-must as hog12 deep $((base + 64 * 12))
+# Short of its record by more than a step of the descent, which starts at a random offset.
+must as hog12 deep $((base + 64 * 9))
 equal "settled, nothing more is captured" "$(stat_of captures)" "$captures"
 
 must as hog6 deep $((base + 64 * 22))
