@@ -56,7 +56,7 @@ must set_to through ""
 must set_to stack_trace_filter :mod:stackhog_visitor
 undo "rmmod stackhog_visitor"
 must insmod "$MODULES/stripped.ko" quiet=1
-if grep -q 'visitor_inner.*stackhog_visitor' /proc/kallsyms; then
+if strings "$MODULES/stripped.ko" | grep -qx visitor_inner; then
 	skip "a stripped module is warned of" "relocations keep the local symbols here"
 else
 	reset

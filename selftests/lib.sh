@@ -183,7 +183,7 @@ scenario() {
 }
 
 fact() {
-	cat "$TEST/$1"
+	read -r fact_value <"$TEST/$1" && echo "$fact_value"
 }
 
 # Load one, and see that it is unloaded at exit.

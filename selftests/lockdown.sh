@@ -10,7 +10,7 @@ disposable || skip_all "lockdown lasts until reboot: set STACKHOG_DISPOSABLE=1"
 grep -q '\[none\]' $LOCKDOWN 2>/dev/null || skip_all "the kernel has no lockdown, or is locked down"
 
 signed() {
-	grep -q 'Module signature appended' "$MODULE"
+	tail -c 28 "$MODULE" | grep -q 'Module signature appended'
 }
 
 load enabled=0

@@ -17,6 +17,8 @@ from .targets import Target
 SELFTESTS = host.REPO / "selftests"
 # The distribution's own, for the workloads and the tunnels.
 MODULES = ["crc32c_generic", "ext4", "loop", "overlay", "veth", "ip_gre"]
+# These are slow to emulate, and nothing to stackhog. Long runs leave them on.
+HASTE = "cryptomgr.notests init_on_alloc=0 kpti=0 rcupdate.rcu_expedited=1"
 
 
 @dataclass
@@ -118,14 +120,14 @@ def _other_boots(target: Target, guest: Guest, tally: Tally) -> None:
     """What can't share a boot with anything else."""
     crash = guest.run("exec /stackhog/selftests/crash.sh\n",
                       log_of(target, "crash"), timeout=120,
-                      arguments="panic_print=0")
+                      arguments=f"{HASTE} panic_print=0")
     tally.check(re.search(
         r"stackhog: deepest stack before the crash.*\n(.*\n){2,6}"
         r".* \d+\) +\d+ +\d+ +overflow_step\+", crash.console),
         f"a crash prints the deepest record: see {crash.log}")
     tally.read(guest.run(selftests(["no_debugfs.sh"]),
                          log_of(target, "no-debugfs"), timeout=120,
-                         arguments="debugfs=off"))
+                         arguments=f"{HASTE} debugfs=off"))
 
 
 def run_target(target: Target, hook: str, names: Sequence[str],
@@ -138,7 +140,7 @@ def run_target(target: Target, hook: str, names: Sequence[str],
     host.say(f"{target.name}: running the selftests with hook={hook}")
     tally.read(guest.run(
         selftests(names, hook=hook, disposable=1, long=int(long)),
-        log_of(target, hook)))
+        log_of(target, hook), arguments="" if long else HASTE))
     if not names and hook == "callback":
         _other_boots(target, guest, tally)
     return tally
