@@ -5,7 +5,7 @@ STRIP := $(if $(LLVM),llvm-strip,$(CROSS_COMPILE)strip)
 
 all:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
-	$(STRIP) --strip-unneeded -o stripped.ko stackhog_visitor.ko
+	$(STRIP) --strip-unneeded --remove-section='.BTF*' -o stripped.ko stackhog_visitor.ko
 
 clean:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) clean
