@@ -42,7 +42,7 @@ int select_glob(struct ftrace_ops *ops, const char *glob)
 		err = ftrace_set_filter(ops, NULL, 0, 1);
 		if (err)
 			return err;
-		empty_filter = ops->func_hash->filter_hash;
+		empty_filter = rcu_access_pointer(ops->func_hash->filter_hash);
 	}
 
 	/* ftrace writes to the pattern. */
@@ -54,7 +54,7 @@ int select_glob(struct ftrace_ops *ops, const char *glob)
 	if (err)
 		return err == -EINVAL ? 0 : err;
 	/* ftrace takes running out of memory in mid-match for success. */
-	return ops->func_hash->filter_hash == empty_filter ? -ENOMEM : 1;
+	return rcu_access_pointer(ops->func_hash->filter_hash) == empty_filter ? -ENOMEM : 1;
 }
 
 /* Whether @glob matches a function that can be traced now, or an error. */

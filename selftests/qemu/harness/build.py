@@ -14,6 +14,8 @@ from .targets import Stock, Target
 SOURCES = ["Kbuild", "VERSION", "module", "arch"]
 PRODUCTS = shutil.ignore_patterns(".*", "*.o", "*.ko", "*.mod", "*.mod.c",
                                   "*.su", "*.symvers", "*.order")
+# The tests read no debug information, which takes long to make and to load.
+STRICT = ["W=1", "CONFIG_DEBUG_INFO=", "CONFIG_DEBUG_INFO_BTF_MODULES="]
 # Mismatches that come of building with another compiler than the kernel's.
 HARMLESS = re.compile("compiler differs|pahole version differs")
 
@@ -54,7 +56,7 @@ class Builder:
         # The test modules' Makefile calls kbuild; the others are read by it.
         words = [f"KDIR={self.kernel.build}"] if wrapper else [
             "-C", str(self.kernel.build), f"M={folder}", "modules"]
-        words += [*self.variables, *(["W=1"] if self.strict else [])]
+        words += [*self.variables, *(STRICT if self.strict else [])]
         folder.mkdir(parents=True, exist_ok=True)
         for source in sources:
             copy_sources(source, folder / (into or source.name))
