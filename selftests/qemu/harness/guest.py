@@ -70,7 +70,8 @@ class Guest:
                  counting: bool) -> list[str]:
         machine = self.kernel.toolchain.machine
         host.require({machine.qemu: machine.qemu_package})
-        parallel = machine.parallel and not counting
+        parallel = (machine.parallel and not counting
+                    and (self.crowded or not machine.yields))
         cpus = 4 if parallel and self.crowded else 2
         return [
             machine.qemu, *machine.options.split(),

@@ -19,6 +19,8 @@ class Machine:
     smp: bool = True
     # With a thread to each CPU, QEMU's x86 misses code patching and oopses.
     parallel: bool = True
+    # Its spin loops yield, so that running its CPUs in turn saves host time.
+    yields: bool = False
     # A module under harness/ that builds what Debian does not ship.
     recipe: str = ""
 
@@ -28,7 +30,7 @@ X86_64 = Machine("x86", "x86_64-linux-gnu", "amd64", "arch/x86/boot/bzImage",
                  "ttyS0", parallel=False)
 ARM64 = Machine("arm64", "aarch64-linux-gnu", "arm64", "arch/arm64/boot/Image",
                 "qemu-system-aarch64", "qemu-system-arm",
-                "-M virt -cpu cortex-a57 -m 1024", "ttyAMA0")
+                "-M virt -cpu cortex-a57 -m 1024", "ttyAMA0", yields=True)
 ARM64_PAUTH = replace(
     ARM64, options="-M virt -cpu max,pauth-impdef=on,sve=off -m 1024")
 RISCV64 = Machine("riscv", "riscv64-linux-gnu", "riscv64",
