@@ -20,12 +20,15 @@ processes() {
 
 insmod /stackhog/stackhog.ko warn_percent=0
 collect mount_layers /mnt
-collect make_tunnels 3
-# Each filter has other stacks be the deepest.
+if make_tunnels 3 >/dev/null 2>&1; then
+	traffic="ping_through 3"
+fi
+# Each filter has other stacks be the deepest. A kernel with no network refuses one.
 for filter in '' 'ext4_*' 'ovl_*' 'blk_*' 'ip_*' '*_lock' 'kmem_cache_*' 'vfs_*' 'schedule*' \
 	'tty_*' 'proc_*' '*page*'; do
-	echo "$filter" >$HOG/stack_trace_filter
+	echo "$filter" >$HOG/stack_trace_filter || continue
 	collect churn_files /mnt
-	collect ping_through 3
+	# shellcheck disable=SC2086 # a command and its argument
+	[ -z "$traffic" ] || collect $traffic
 	collect processes
 done

@@ -19,8 +19,9 @@ for kind in plain canary; do
 done
 unload
 
-echo :mod:stackhog_test >$TRACING/stack_trace_filter
-echo 1 >/proc/sys/kernel/stack_tracer_enabled
+# Unfiltered, it might keep a deeper stack than the chain's. Its filter has no :mod:.
+echo target >$TRACING/stack_trace_filter || exit
+echo 1 >/proc/sys/kernel/stack_tracer_enabled || exit
 for kind in plain canary; do
 	echo 0 >$TRACING/stack_max_size
 	scenario $kind
