@@ -107,7 +107,9 @@ static bool take_by_layout(struct search *search)
 	for_each_word(i, search) {
 		if (depth_of(search, i) < top + layout.link)
 			break;
-		if (depth_of(search, i) == top + layout.link) {
+		/* In a frame that grew after its prologue, this is some old word. */
+		if (depth_of(search, i) == top + layout.link &&
+		    !text_is_tracer(search->record->stack_dump_trace[i])) {
 			take(search, i, ROW_FRAME, top);
 			return true;
 		}

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Tail calls, recursion, faults, stale addresses and stripped modules.
+# Tail calls, recursion, faults, frames that grow, stale addresses and stripped modules.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -25,6 +25,13 @@ trace recursion 900
 echo "# recursion went $(fact count) deep"
 equal "recursion: every row is there" "$(rows | grep -c "^recurse $(compiled recurse) ")" "$(fact count)"
 check "recursion: the table adds up" adds_up
+
+# ftrace leaves its own addresses below the stack pointer, for such a frame to take in.
+trace grown "0x$(grep -m 1 ' ftrace_caller$' /proc/kallsyms | cut -d ' ' -f 1)"
+equal "a frame that grew over the tracer's addresses is walked" "$(first_rows 3)" \
+	"target grown run_grown"
+check "and its table adds up" adds_up
+[ "$(trailer sizes)" != exact ] || check "and its caller's size is the compiler's" sizes_match run_grown
 
 trace stale
 cp "$TABLE" "$TMP/without"

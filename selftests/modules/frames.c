@@ -162,3 +162,25 @@ int run_stale(long unused)
 	barrier();
 	return 0;
 }
+
+/* Like a system call's entry with its random offset: bigger than its prologue says. */
+static whole void grown(unsigned long word)
+{
+	unsigned int count = 64, i;
+	unsigned long *words;
+
+	OPTIMIZER_HIDE_VAR(count);
+	words = __builtin_alloca(count * sizeof(*words));
+	for (i = 0; i < count; i++)
+		words[i] = word;
+	keep(words);
+	target();
+	keep(words);
+}
+
+int run_grown(long word)
+{
+	grown(word);
+	barrier();
+	return 0;
+}

@@ -51,6 +51,7 @@ static const struct scenario {
 	SCENARIO(nmi, false),		SCENARIO(through, false),
 	SCENARIO(pointer, true),	SCENARIO(race, false),
 	SCENARIO(rival, false),		SCENARIO(fail_load, false),
+	SCENARIO(grown, true),
 };
 
 static int run(const char *text, const struct kernel_param *parameter)
@@ -62,7 +63,7 @@ static int run(const char *text, const struct kernel_param *parameter)
 
 	if (*text == '/')
 		return run_bad_buffer(text);
-	if (sscanf(text, "%15s %ld", name, &number) < 1)
+	if (sscanf(text, "%15s %li", name, &number) < 1)
 		return -EINVAL;
 
 	for (scenario = scenarios; scenario < scenarios + ARRAY_SIZE(scenarios); scenario++) {

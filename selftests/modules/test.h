@@ -82,6 +82,7 @@ int run_tail_call(long unused);
 int run_indirect(long unused);
 int run_fault(long unused);
 int run_stale(long unused);
+int run_grown(long word);
 
 long descend(long depth);
 int run_deep(long depth);
