@@ -84,8 +84,8 @@ static bool take_saved_regs(struct search *search)
 	return true;
 }
 
-/* table->symbol is the last row's function. */
-static bool take_by_layout(struct search *search)
+/* table->symbol is the last row's function, whose frame must be under @limit bytes. */
+static bool take_by_layout(struct search *search, unsigned int limit)
 {
 	unsigned long address = search->record->stack_dump_trace[search->row];
 	const struct extent *function = &search->table->symbol.range;
@@ -94,7 +94,7 @@ static bool take_by_layout(struct search *search)
 
 	if (!(search->link_entry ? layout_at(function, address, &layout) :
 				   layout_of_call(function, address, &layout)) ||
-	    layout.size >= depth_of(search, search->row))
+	    layout.size >= min(limit, depth_of(search, search->row)))
 		return false;
 	top = depth_of(search, search->row) - layout.size;
 
@@ -177,6 +177,18 @@ static bool take_best_word(struct search *search, bool named)
 	return true;
 }
 
+/*
+ * Entry code saves a link register too, so registers come before the layout.
+ * But under a frame that is too small for them, they are an old exception's.
+ */
+static bool take_known(struct search *search, bool named)
+{
+	bool decodes = !ARCH_WALKS && named;
+
+	return (decodes && take_by_layout(search, sizeof(struct pt_regs))) ||
+	       take_saved_regs(search) || (decodes && take_by_layout(search, UINT_MAX));
+}
+
 /* Add rows from the last one that the record has up to the top of the stack. */
 void search_rows(struct table *table)
 {
@@ -196,7 +208,7 @@ void search_rows(struct table *table)
 		bool named = symbol_of_row(&table->symbol, record->stack_dump_trace[search.row],
 					   record->kind[search.row] > ROW_INTERRUPTED);
 
-		if (take_saved_regs(&search) || (!ARCH_WALKS && named && take_by_layout(&search)))
+		if (take_known(&search, named))
 			continue;
 		if (!take_best_word(&search, named))
 			break;

@@ -33,6 +33,9 @@ equal "a frame that grew over the tracer's addresses is walked" "$(first_rows 3)
 check "and its table adds up" adds_up
 [ "$(trailer sizes)" != exact ] || check "and its caller's size is the compiler's" sizes_match run_grown
 
+trace old_registers
+check "an old exception's registers are not followed" sizes_match old_registers run_old_registers
+
 trace stale
 cp "$TABLE" "$TMP/without"
 check "stale=off shows none" not has '? '

@@ -3,6 +3,7 @@
 
 #include <linux/bsearch.h>
 #include <linux/ctype.h>
+#include <linux/ptrace.h>
 #include <linux/uaccess.h>
 
 #include "test.h"
@@ -181,6 +182,27 @@ static whole void grown(unsigned long word)
 int run_grown(long word)
 {
 	grown(word);
+	barrier();
+	return 0;
+}
+
+/* What is left of riscv's saved registers, whose third word points just past them. */
+static whole void old_registers(void)
+{
+	unsigned long words[8];
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(words); i++)
+		words[i] = (unsigned long)&words[i] - 2 * sizeof(long) +
+			   ALIGN(sizeof(struct pt_regs), 16);
+	keep(words);
+	target();
+	keep(words);
+}
+
+int run_old_registers(long unused)
+{
+	old_registers();
 	barrier();
 	return 0;
 }

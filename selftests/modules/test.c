@@ -51,7 +51,7 @@ static const struct scenario {
 	SCENARIO(nmi, false),		SCENARIO(through, false),
 	SCENARIO(pointer, true),	SCENARIO(race, false),
 	SCENARIO(rival, false),		SCENARIO(fail_load, false),
-	SCENARIO(grown, true),
+	SCENARIO(grown, true),		SCENARIO(old_registers, true),
 };
 
 static int run(const char *text, const struct kernel_param *parameter)

@@ -83,6 +83,7 @@ int run_indirect(long unused);
 int run_fault(long unused);
 int run_stale(long unused);
 int run_grown(long word);
+int run_old_registers(long unused);
 
 long descend(long depth);
 int run_deep(long depth);
