@@ -30,6 +30,17 @@ static unsigned int indirect_call_length(const u8 *code)
 	return 2 + sib + (mod == 1);
 }
 
+/* Call-depth tracking points calls at a `sarq` of its counter, just before the function. */
+static unsigned long past_accounting(unsigned long target)
+{
+	static const u8 gs_sarq[] = { 0x65, 0x48, 0xc1 };
+	u8 code[sizeof(gs_sarq)];
+
+	if (read_code(code, target, sizeof(code)) && !memcmp(code, gs_sarq, sizeof(code)))
+		return ALIGN(target, 16);
+	return target;
+}
+
 enum flow arch_call_before(unsigned long address, unsigned long *target)
 {
 	u8 code[8] = {};
@@ -42,8 +53,10 @@ enum flow arch_call_before(unsigned long address, unsigned long *target)
 
 	memcpy(&offset, end - 4, sizeof(offset));
 	*target = address + offset;
-	if (end[-5] == CALL_REL32 && is_text(*target))
+	if (end[-5] == CALL_REL32 && is_text(*target)) {
+		*target = past_accounting(*target);
 		return FLOW_CALL;
+	}
 	for (length = 2; length <= 7; length++)
 		if (indirect_call_length(end - length) == length)
 			return FLOW_CALL_INDIRECT;

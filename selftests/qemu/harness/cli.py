@@ -44,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     add("proof", "x86_64-fp arm64-clang", "compare sizes with the compiler's")
     add("lint", "x86_64 arm64", "run checkpatch and sparse")
     add("packages", "x86_64", "build the packages, and try what they install")
-    add("variants", "x86_64 arm64 riscv64", "test other walkers and shifts")
+    add("variants", "x86_64 arm64 riscv64", "test other builds and boots")
     test = add("test", "default", "run the selftests")
     test.add_argument("--tests", type=str.split, default=[])
     test.add_argument("--long", type=int, choices=(0, 1), default=0)
@@ -74,9 +74,14 @@ def _variants(target: Target) -> list[Job]:
                  partial(suite.wrong_shift, target, rule))
                 for rule in ("always", "never")]
     # Like the architectures that have no folder, x86 does not move call sites.
-    return [(f"{name} (no folder under arch/)",
-             partial(suite.searching, target, "STACKHOG_ARCH=generic",
-                     ["basics.sh", "generic.sh"]))]
+    jobs: list[Job] = [
+        (f"{name} (no folder under arch/)",
+         partial(suite.searching, target, "STACKHOG_ARCH=generic",
+                 ["basics.sh", "generic.sh"]))]
+    if target.machine.kbuild == "x86" and target.direct:
+        jobs.append((f"{name} (call-depth tracking)",
+                     partial(suite.call_depth_tracking, target)))
+    return jobs
 
 
 def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:

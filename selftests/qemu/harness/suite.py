@@ -4,7 +4,7 @@
 import re
 import shlex
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Callable, Iterator, Sequence
 
@@ -201,4 +201,21 @@ def searching(target: Target, variable: str, names: Sequence[str]) -> Tally:
     tally = Tally()
     tally.read(guest.run(selftests(names, searches=1),
                          log_of(target, "searching")))
+    return tally
+
+
+def call_depth_tracking(target: Target) -> Tally:
+    """This mitigation rewrites every call, and is only for Intel CPUs."""
+    guest = prepare(replace(target, machine=replace(
+        target.machine,
+        options=f"{target.machine.options} -cpu Skylake-Server")))
+    outcome = guest.run(
+        "cat /sys/devices/system/cpu/vulnerabilities/retbleed\n"
+        + selftests(["sizes.sh", "hard_cases.sh", "brink.sh", "direct.sh"],
+                    hook="direct", disposable=1),
+        log_of(target, "call-depth"),
+        arguments=f"{HASTE} spectre_v2=retpoline retbleed=stuff")
+    tally = Tally()
+    tally.check("Mitigation: Stuffing" in outcome.output, "it is in force")
+    tally.read(outcome)
     return tally
