@@ -313,7 +313,7 @@ trap 'eval "$undo_list" 2>/dev/null; rm -rf "$TMP"' EXIT
 trap 'exit 1' HUP INT TERM
 
 [ "$(id -u)" = 0 ] || skip_all "needs root"
-[ -e "$MODULE" ] || modprobe -n stackhog 2>/dev/null || skip_all "stackhog.ko is not built"
+[ -e "$MODULE" ] || modprobe -D stackhog >/dev/null 2>&1 || skip_all "stackhog.ko is not built"
 [ -e "$MODULES/stackhog_test.ko" ] || skip_all "the test modules are not built"
 [ ! -d /sys/module/stackhog ] || skip_all "stackhog is loaded, and its records would be lost"
 
