@@ -41,6 +41,12 @@ static unsigned long frame_top(unsigned long bp, const struct stack *stack)
 	for (saved = bp - 6 * sizeof(long); saved < bp; saved += sizeof(long)) {
 		unsigned long slot = stack_word(saved) - sizeof(long);
 
+		/*
+		 * Past the caller's bp lies the caller's own return address, which
+		 * is the same one in recursion and under function_graph.
+		 */
+		if (stack_word(bp) - top <= slot - top)
+			continue;
 		if (slot - top < L1_CACHE_BYTES && IS_ALIGNED(top, 16) &&
 		    stack_spans(stack, top, slot, sizeof(long)) &&
 		    stack_word(slot) == stack_word(bp + sizeof(long)))
