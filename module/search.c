@@ -84,31 +84,33 @@ static bool take_saved_regs(struct search *search)
 	return true;
 }
 
-/* table->symbol is the last row's function, whose frame must be under @limit bytes. */
-static bool take_by_layout(struct search *search, unsigned int limit)
+/* The last row's frame. Here and in take_by_layout(), table->symbol is its function. */
+static bool find_layout(const struct search *search, struct layout *layout)
 {
 	unsigned long address = search->record->stack_dump_trace[search->row];
 	const struct extent *function = &search->table->symbol.range;
-	unsigned int i, top;
-	struct layout layout;
 
-	if (!(search->link_entry ? layout_at(function, address, &layout) :
-				   layout_of_call(function, address, &layout)) ||
-	    layout.size >= min(limit, depth_of(search, search->row)))
-		return false;
-	top = depth_of(search, search->row) - layout.size;
+	return (search->link_entry ? layout_at(function, address, layout) :
+				     layout_of_call(function, address, layout)) &&
+	       layout->size < depth_of(search, search->row);
+}
 
-	if (!layout.linked) {
+static bool take_by_layout(struct search *search, const struct layout *layout)
+{
+	const struct extent *function = &search->table->symbol.range;
+	unsigned int i, top = depth_of(search, search->row) - layout->size;
+
+	if (!layout->linked) {
 		if (!text_plausible(search->link) || range_holds(function, search->link))
 			return false;
 		take(search, search->link_entry, ROW_LINK, top);
 		return true;
 	}
 	for_each_word(i, search) {
-		if (depth_of(search, i) < top + layout.link)
+		if (depth_of(search, i) < top + layout->link)
 			break;
 		/* In a frame that grew after its prologue, this is some old word. */
-		if (depth_of(search, i) == top + layout.link &&
+		if (depth_of(search, i) == top + layout->link &&
 		    !text_is_tracer(search->record->stack_dump_trace[i])) {
 			take(search, i, ROW_FRAME, top);
 			return true;
@@ -183,10 +185,13 @@ static bool take_best_word(struct search *search, bool named)
  */
 static bool take_known(struct search *search, bool named)
 {
-	bool decodes = !ARCH_WALKS && named;
+	struct layout layout;
 
-	return (decodes && take_by_layout(search, sizeof(struct pt_regs))) ||
-	       take_saved_regs(search) || (decodes && take_by_layout(search, UINT_MAX));
+	if (ARCH_WALKS || !named || !find_layout(search, &layout))
+		return take_saved_regs(search);
+	if (layout.size < sizeof(struct pt_regs))
+		return take_by_layout(search, &layout) || take_saved_regs(search);
+	return take_saved_regs(search) || take_by_layout(search, &layout);
 }
 
 /* Add rows from the last one that the record has up to the top of the stack. */
