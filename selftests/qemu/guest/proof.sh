@@ -13,6 +13,10 @@ collect() {
 	cat $HOG/hogs $HOG/irq_stack_trace
 }
 
+has_network() {
+	[ -e /proc/net/route ]
+}
+
 processes() {
 	ps
 	find /proc/self/ /sys/kernel/mm -size +0 | sort | gzip | wc
@@ -20,15 +24,13 @@ processes() {
 
 insmod /stackhog/stackhog.ko warn_percent=0
 collect mount_layers /mnt
-if make_tunnels 3 >/dev/null 2>&1; then
-	traffic="ping_through 3"
-fi
-# Each filter has other stacks be the deepest. A kernel with no network refuses one.
+! has_network || collect make_tunnels 3
+# Each filter has other stacks be the deepest.
 for filter in '' 'ext4_*' 'ovl_*' 'blk_*' 'ip_*' '*_lock' 'kmem_cache_*' 'vfs_*' 'schedule*' \
 	'tty_*' 'proc_*' '*page*'; do
-	echo "$filter" >$HOG/stack_trace_filter || continue
+	[ "$filter" != 'ip_*' ] || has_network || continue
+	echo "$filter" >$HOG/stack_trace_filter
 	collect churn_files /mnt
-	# shellcheck disable=SC2086 # a command and its argument
-	[ -z "$traffic" ] || collect $traffic
+	! has_network || collect ping_through 3
 	collect processes
 done
