@@ -2,11 +2,14 @@
 
 obj-m := stackhog.o
 
-# A stack travels from the first line's files to the third's.
-core := hook check_stack capture through tasks cpu text records
-core += resolve search layout names symbols modules
-core += report sink warn files watermarks usage
-core += main control settings patterns select attach direct
+# Each folder calls only those above it. See Documentation/design.rst.
+core := $(addprefix base/,percpu lock symbols code_ranges module_list patterns)
+core += $(addprefix capture/,hook check_stack read_stack through store deepest renames exits)
+core += $(addprefix resolve/,tables rows search return_addresses names)
+core += $(addprefix report/,output printer snapshot deepest_files census watermarks warnings crash)
+core += $(addprefix attach/,ftrace_ops ftrace_filter direct hooks module_events task_events)
+core += $(addprefix ui/,settings parameters writes stats debugfs)
+core += main
 
 # arch/<name>/objects.mk sets arch-y if it suits the kernel's configuration.
 # STACKHOG_ARCH=generic builds what an architecture without a folder gets.
@@ -18,7 +21,8 @@ ifeq ($(strip $(arch-y)),)
 arch := generic
 endif
 
-stackhog-y := $(core:%=module/%.o) $(arch-y:%=arch/$(arch)/%) arch/generic/defaults.o
+stackhog-y := $(core:%=module/%.o) $(arch-y:%=arch/$(arch)/%)
+stackhog-y += arch/generic/kernel_code.o arch/decode/frames.o arch/decode/calls.o
 
 includes := -I$(src)/module -I$(src)/arch/$(arch)
 asflags-y := $(includes)
@@ -30,5 +34,5 @@ ccflags-remove-y := $(CC_FLAGS_FTRACE)
 
 # These run on stacks that may be all but full.
 KASAN_SANITIZE_hook.o := n
-KASAN_SANITIZE_module/hook.o := n
+KASAN_SANITIZE_module/capture/hook.o := n
 KCOV_INSTRUMENT := n

@@ -1,135 +1,84 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The contract with an architecture. arch/<name>/stackhog_arch.h supplies the
- * constants and inline functions, and the sources beside it the rest. Whatever
- * it leaves out comes from arch/generic/. See Documentation/porting.rst.
- */
-#ifndef STACKHOG_ARCH_H
-#define STACKHOG_ARCH_H
-
-#include "compat.h"
-#include "record.h"
-#include "../arch/generic/helpers.h"
-#include "stackhog_arch.h"
-#include "../arch/generic/defaults.h"
-
-struct symbol;
-
-/*
- * Constants, all optional:
+ * The contract with an architecture. arch/<name>/stackhog_arch.h supplies what it
+ * can, and arch/generic/defaults.h the rest. An architecture that supplies a function
+ * also defines a macro of the same name. See Documentation/porting.rst.
  *
+ * Constants:
+ *
+ * ARCH_ISA		its instruction decoder, from arch/decode/decode.h
  * ARCH_OPS_FLAGS	flags that its ftrace_ops need
  * ARCH_IRQ_STACKS	how many interrupt stacks a CPU has, at most two
- * ARCH_SLOT_OFFSET	where the address of a ROW_FRAME lies, from the stack
+ * ARCH_SLOT_OFFSET	where the address of an ENTRY_FRAME lies, from the stack
  *			pointer that the walker gives with it
  * ARCH_ENTRY_SLACK	how far into a function a direct call may land
  * ARCH_HOOK_AFTER_PROLOGUE
  *			1 if a function has made its frame when it calls ftrace
  * ARCH_WALKS		1 if there is an arch_walk()
  * ARCH_UNDOES_HOOKS	1 if that sees through return hooks on its own
- * ARCH_EXACT_LAYOUT	1 if arch_decode() alone places every frame to the byte
- * ARCH_SPARE_STACK	1 if there is an arch_check_stack_on()
+ * ARCH_SHIFTS_FRAMES	1 if its depths need arch_frame_shift()
+ * ARCH_EXACT_LAYOUT	1 if the decoder alone places every frame to the byte
+ * ARCH_SPARE_STACK	1 if there is an arch_call_on_stack()
  * ARCH_DIRECT		1 if there is an arch_direct_trampoline()
  *
- * Inline, and part of every traced call:
+ * Inline, on the traced stack, which may be all but full:
  *
  * unsigned long arch_hook_sp(struct ftrace_regs *fregs)
- *	The traced function's stack pointer, or a little less where that is
- *	cheaper. Never more.
- *
- * Inline, on a stack that may be all but full:
- *
+ *	The traced function's stack pointer, or a little less where that is cheaper,
+ *	but never more. This is part of every traced call.
  * void arch_position(struct position *at, struct ftrace_regs *fregs)
- *	Given ip and parent, set sp exactly, and fp if the walker needs it.
- *	Where a return hook may have replaced parent, load it again.
+ *	Given ip and parent, set sp exactly, or to 0 if it cannot be found, and set fp
+ *	if the walker needs it. Where a return hook may have replaced parent, load it again.
+ * bool arch_percpu_ready(void)
+ *	False while a starting CPU makes traced calls before it can reach its
+ *	per-CPU data. The windows are read even so, but nothing is written.
  *
- * Inline, optional:
+ * With the CPU claimed, so with interrupts off and any lock held:
+ *
+ * bool arch_irq_stack(const struct position *at, struct stack *stack)
+ *	@at is not on a task's stack. If it is on an interrupt stack, describe that.
+ * bool arch_saved_regs(unsigned long address, const struct stack *stack, struct position *at)
+ *	Without a walker: whether an exception saved registers at @address.
+ *
+ * In any context, a crash included:
  *
  * unsigned long arch_strip(unsigned long word)
  *	A return address without its signature or mode bits.
- *
- * bool arch_percpu_ready(void)
- *	False while a CPU that is starting makes traced calls before it can
- *	reach its per-CPU data. The windows are read even so, but nothing is written.
+ * bool arch_may_read(unsigned long address)
+ *	False where even copy_from_kernel_nofault() would crash.
+ * enum flow arch_call_before(unsigned long address, unsigned long *target)
+ *	code_call_before(), for an architecture whose decoder cannot answer that alone.
+ * int arch_frame_shift(const struct frame_layout *layout)
+ *	How far the top of such a frame is above where the walker puts it, or -1.
+ * bool arch_is_thunk(const char *name)
+ *	Whether calls go through a symbol of this name on their way to a function.
+ * unsigned long arch_ftrace_site(unsigned long callsite)
+ *	The address by which ftrace knows an entry of a module's ftrace_callsites.
+ * unsigned long arch_function_site(unsigned long start)
+ *	For hook=direct: ftrace's site in the function at @start if it seems to have one, or 0.
  */
+#ifndef STACKHOG_ARCH_H
+#define STACKHOG_ARCH_H
 
-/* While capturing: interrupts are off, any lock may be held, no symbols. */
+#include "compat.h"
+#include "base/capture.h"
+#include "../arch/decode/decode.h"
+#include "../arch/generic/helpers.h"
+#include "stackhog_arch.h"
+#include "../arch/generic/defaults.h"
 
+#if ARCH_WALKS
 /*
- * Add the rows above the traced function to @record, and stop at the edge of
- * @stack. Return false if the way was lost: the rest is then searched for.
+ * With the CPU claimed, add the frames above the traced function to @capture, and stop
+ * at the edge of @stack. Return false if the way was lost; the rest is then searched for.
  */
-bool arch_walk(struct record *record, const struct position *at, const struct stack *stack);
+bool arch_walk(struct capture *capture, const struct position *at, const struct stack *stack);
+#endif
 
-/* @at is not on a task's stack. If it is on an interrupt stack, describe that. */
-bool arch_irq_stack(const struct position *at, struct stack *stack);
+/* Call @function with the stack pointer at @top. */
+void arch_call_on_stack(unsigned long top, bool (*function)(void));
 
-/* Without a walker: whether an exception saved registers at @address. */
-bool arch_saved_regs(unsigned long address, const struct stack *stack, struct position *at);
-
-/* Call check_stack() with the stack pointer at @top. */
-void arch_check_stack_on(unsigned long top);
-
-/* Afterwards: symbols are at hand, but a crash may be under way, so no locks. */
-
-enum flow {
-	FLOW_UNKNOWN,
-	FLOW_ONWARD,
-	FLOW_CALL,		/* to target */
-	FLOW_CALL_INDIRECT,
-	FLOW_BRANCH,		/* to target, or onward */
-	FLOW_JUMP,		/* to target */
-	FLOW_LEAVE,		/* a return, or an indirect jump */
-};
-
-/* What one instruction does to the flow of control and to the frame. */
-struct instruction {
-	unsigned int length;
-	enum flow flow;
-	unsigned long target;
-	int grow;		/* bytes by which the stack pointer goes down */
-	/*
-	 * The frame is linked from when the walker, or a search, can find the
-	 * caller through it. link_offset leads from the new stack pointer to
-	 * the frame record or the saved return address.
-	 */
-	bool links;
-	bool unlinks;
-	int link_offset;
-};
-
-/* What a decoder remembers from one instruction of a function to the next. */
-struct decoder {
-	unsigned int reg;
-	long value;
-};
-
-/*
- * Fill in @insn, which starts as zeroes. Return false if that can't be done.
- * This and the next need no symbols, and a capture may use them too.
- */
-bool arch_decode(unsigned long address, struct decoder *decoder, struct instruction *insn);
-
-/*
- * Whether @address is one that a call would return to: FLOW_CALL and its
- * @target, FLOW_CALL_INDIRECT, FLOW_ONWARD for no, or FLOW_UNKNOWN.
- */
-enum flow arch_call_before(unsigned long address, unsigned long *target);
-
-/* Turn the positions that the walker left into depths. @symbol is scratch. */
-void arch_place_frames(struct record *record, struct symbol *symbol);
-
-/* In process context. */
-
-/* The address by which ftrace knows an entry of a module's ftrace_callsites. */
-unsigned long arch_ftrace_site(unsigned long callsite);
-
-/* For hook=direct: ftrace's site in the function at @start if it seems to have one, or 0. */
-unsigned long arch_function_site(unsigned long start);
-
+/* Test a call against the windows, and pass it to hook_direct() if it is outside them. */
 void arch_direct_trampoline(void);
-
-/* arch_call_before() by arch_decode(), for a call instruction at @address. */
-enum flow decode_call(unsigned long address, unsigned long *target);
 
 #endif

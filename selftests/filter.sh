@@ -48,6 +48,21 @@ must set_to enabled 0
 seq 700 | sed 's/^/:mod:module_number_/' >"$TMP/list"
 dd if="$TMP/list" of="$HOG/stack_trace_filter" bs=4096 2>/dev/null
 check "a list that comes in blocks loses no word" cmp "$TMP/list" "$HOG/stack_trace_filter"
+
+# block WORD: write exactly 1,024 bytes that end in WORD, as stdio might have cut them.
+block() {
+	printf '%1024s' "plain_a $1" >"$TMP/block"
+	dd if="$TMP/block" of="$HOG/stack_trace_filter" bs=1024
+}
+check "a whole block takes a good last word" block plain_b
+equal "and sets it" "$(get stack_trace_filter | xargs)" "plain_a plain_b"
+for word in no_such_function 'bad;word'; do
+	check "a whole block that ends in $word is refused" not block "$word"
+	equal "$word: and changes nothing" "$(get stack_trace_filter | xargs)" "plain_a plain_b"
+done
+must scenario "close $HOG/stack_trace_filter"
+equal "a last word that more text could have mended fails close()" "$(fact count)" 22
+
 : >"$HOG/stack_trace_filter"
 equal "> with nothing written empties it" "$(get stack_trace_filter)" ""
 

@@ -52,6 +52,23 @@ snap
 equal "a name stays text" "$(trailer comm)" 'a\x0a  0) 1 \x1b[2\x5c'
 check "and forges no row" adds_up
 
+# shown BYTES: how a task name of these bytes, written as for printf, appears.
+shown() {
+	reset
+	# shellcheck disable=SC2059 # the name is the format
+	must as "$(printf "$1")" plain
+	snap
+	trailer comm
+}
+equal "overlong UTF-8 is escaped" "$(shown '\340\200\257\360\200\200\257')" \
+	'\xe0\x80\xaf\xf0\x80\x80\xaf'
+equal "so are surrogates, and what is past U+10FFFF" "$(shown '\355\240\200\364\220\200\200')" \
+	'\xed\xa0\x80\xf4\x90\x80\x80'
+equal "and direction overrides and isolates" "$(shown 'a\342\200\256b\342\201\246')" \
+	'a\xe2\x80\xaeb\xe2\x81\xa6'
+equal "but other characters stay" "$(shown '\303\251\342\202\254\360\237\220\267')" \
+	"$(printf '\303\251\342\202\254\360\237\220\267')"
+
 lost=
 for round in $(seq 12); do
 	reset

@@ -28,18 +28,48 @@ must as greedy deep $((STACK_SIZE * 3 / 4))
 reset
 equal "0 is never" "$(warnings)" 0
 
-must set_to warn_percent 10
-mark_log
-for i in $(seq 16); do
-	must as "storm$i" deep $((STACK_SIZE / 2))
+held_back() {
+	log_since_mark | sed -n 's/^stackhog: the rate limit held back \([0-9]*\) deep.*storm.*/\1/p'
+}
+
+# storm N: that many tasks set a record each, in a module whose rate limit is unused.
+storm() {
+	load stack_trace_filter=target warn_percent=10
+	mark_log
+	started=$(cut -d . -f 1 /proc/uptime)
+	for i in $(seq "$1"); do
+		must as "storm$i" deep $((STACK_SIZE / 2))
+	done
+}
+
+for end in reset unload; do
+	storm 16
+	must $end
+	# The limit is three in each five seconds, however slow the machine is.
+	most=$((3 + 3 * (($(cut -d . -f 1 /proc/uptime) + 1 - started) / 5)))
+	check "$end: a storm's first three are logged" [ "$(warnings)" -ge 3 ]
+	check "$end: and no more than the limit allows" [ "$(warnings)" -le $most ]
+	equal "$end: the rest are accounted for" "$(($(warnings) + $(held_back) + 0))" 16
 done
-reset
-check "a storm is rate-limited" [ "$(warnings)" -lt 16 ]
+
+all_logged() {
+	[ "$(warnings)" = 4 ]
+}
+storm 4
+check "what the limit holds back is logged later" poll 30 all_logged
 
 load stack_trace_filter=target
 mark_log
 trace damage
 check "a damaged end marker is in the record" has '^# warning: the end-of-stack marker'
 check "and in the log" poll 20 logged '^# warning: the end-of-stack marker'
+
+load enabled=0
+for round in first second; do
+	mark_log
+	must scenario damaged_exit
+	check "the $round task that exits with a damaged marker is logged, with tracing off" \
+		poll 20 logged '^stackhog: a task exited with a damaged stack: overflowed used'
+done
 
 finish

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* 32-bit Arm: interrupt stacks and exception frames. */
+/*
+ * 32-bit Arm: interrupt stacks and exception frames.
+ *
+ * Context: any.
+ */
 
 #include "arch.h"
 

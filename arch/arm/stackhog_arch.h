@@ -3,10 +3,17 @@
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
 
+#define ARCH_ISA		(&isa_arm)
 #define ARCH_HOOK_AFTER_PROLOGUE 1
 #define ARCH_IRQ_STACKS		IS_ENABLED(CONFIG_IRQSTACKS)
 /* Otherwise current is found by masking the stack pointer. */
 #define ARCH_SPARE_STACK	IS_ENABLED(CONFIG_THREAD_INFO_IN_TASK)
+
+#define arch_irq_stack arch_irq_stack
+bool arch_irq_stack(const struct position *at, struct stack *stack);
+
+#define arch_saved_regs arch_saved_regs
+bool arch_saved_regs(unsigned long address, const struct stack *stack, struct position *at);
 
 #ifdef CONFIG_SMP
 /* secondary_start_kernel() is traced, and runs before the offset is set. */
@@ -22,9 +29,13 @@ static __always_inline unsigned long arch_hook_sp(struct ftrace_regs *fregs)
 
 static __always_inline void arch_position(struct position *at, struct ftrace_regs *fregs)
 {
-	at->sp = compat_ftrace_sp(fregs) ?:
-		 find_pair(current_stack_pointer, at->ip + MCOUNT_INSN_SIZE, 1, at->parent) +
-		 2 * sizeof(long);
+	at->sp = compat_ftrace_sp(fregs);
+	if (at->sp)
+		return;
+	at->sp = find_pair(current_stack_pointer, current_stack_pointer, at->ip + MCOUNT_INSN_SIZE,
+			   1, at->parent);
+	if (at->sp)
+		at->sp += 2 * sizeof(long);
 }
 
 #endif

@@ -5,11 +5,39 @@
 
 #include <asm/memory.h>
 
+#define ARCH_ISA		(&isa_arm64)
 /* Interrupt stacks are aligned only when they are vmapped. */
 #define ARCH_IRQ_STACKS		IS_ENABLED(CONFIG_VMAP_STACK)
 #define ARCH_WALKS		1
 #define ARCH_SPARE_STACK	1
 #define ARCH_DIRECT		ARCH_IRQ_STACKS
+#define ARCH_SHIFTS_FRAMES	1
+
+/* A frame record is the caller's x29, and then the return address. */
+#define FRAME_RECORD_BYTES 16
+
+/*
+ * The bytes of a frame that lie above its record. They are none where the
+ * compiler puts the record above the locals, and all of them where it puts it
+ * below; unshifted, those would be charged to the caller. One stack can have
+ * both, so only the function's own prologue can tell.
+ */
+#define arch_frame_shift arch_frame_shift
+static inline int arch_frame_shift(const struct frame_layout *layout)
+{
+	if (layout->link < FRAME_RECORD_BYTES)
+		return -1;
+	return layout->link - FRAME_RECORD_BYTES;
+}
+
+#define arch_irq_stack arch_irq_stack
+bool arch_irq_stack(const struct position *at, struct stack *stack);
+
+#define arch_function_site arch_function_site
+unsigned long arch_function_site(unsigned long start);
+
+#define arch_ftrace_site arch_ftrace_site
+unsigned long arch_ftrace_site(unsigned long callsite);
 
 /* A signature replaces the upper bits, all ones in a kernel address, but for bit 55. */
 #define arch_strip arch_strip

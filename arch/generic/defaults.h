@@ -3,6 +3,12 @@
 #ifndef STACKHOG_DEFAULTS_H
 #define STACKHOG_DEFAULTS_H
 
+#ifndef ARCH_ISA
+#define ARCH_ISA NULL
+#endif
+#ifndef ARCH_SHIFTS_FRAMES
+#define ARCH_SHIFTS_FRAMES 0
+#endif
 #ifndef ARCH_IRQ_STACKS
 #define ARCH_IRQ_STACKS 0
 #endif
@@ -38,6 +44,63 @@
 #ifndef arch_percpu_ready
 #define arch_percpu_ready() true
 #endif
+
+#ifndef arch_may_read
+#define arch_may_read(address) true
+#endif
+
+#ifndef arch_frame_shift
+#define arch_frame_shift(layout) 0
+#endif
+
+#ifndef arch_is_thunk
+#define arch_is_thunk(name) false
+#endif
+
+#ifndef arch_ftrace_site
+#define arch_ftrace_site(callsite) arch_strip(callsite)
+#endif
+
+#ifndef arch_function_site
+#define arch_function_site(start) 0UL
+#endif
+
+#ifndef arch_call_before
+#define arch_call_before(address, target) code_call_before(&kernel_code, address, target)
+#endif
+
+#ifndef arch_irq_stack
+static inline bool arch_irq_stack(const struct position *at, struct stack *stack)
+{
+	return false;
+}
+#endif
+
+#ifndef arch_saved_regs
+static inline bool arch_saved_regs(unsigned long address, const struct stack *stack,
+				   struct position *at)
+{
+	return false;
+}
+#endif
+
+#if !ARCH_WALKS
+/* Leave everything to the search, but for the one caller that ftrace names. */
+static inline bool arch_walk(struct capture *capture, const struct position *at,
+			     const struct stack *stack)
+{
+	capture_add(capture, ENTRY_LINK_REGISTER, arch_strip(at->parent), capture->origin.depth);
+	return false;
+}
+#endif
+
+/* Whether a call may return to @address, as far as the architecture can tell. */
+static inline bool follows_call(unsigned long address)
+{
+	unsigned long target;
+
+	return arch_call_before(address, &target) != FLOW_ONWARD;
+}
 
 #ifndef arch_hook_sp
 /* Without registers from ftrace, the depth takes in ftrace's own frame. */

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-arch-y := frames.o
+arch-y := stack.o decode.o

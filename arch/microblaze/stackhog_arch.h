@@ -7,8 +7,15 @@
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
 
+#define ARCH_ISA (&isa_microblaze)
 #define ARCH_HOOK_AFTER_PROLOGUE 1
 #define ARCH_EXACT_LAYOUT 1
+
+#define arch_may_read arch_may_read
+bool arch_may_read(unsigned long address);
+
+#define arch_saved_regs arch_saved_regs
+bool arch_saved_regs(unsigned long address, const struct stack *stack, struct position *at);
 
 /* _mcount's frame: it starts with its own r15, and the function's comes right after it. */
 #define MCOUNT_WORDS 30
@@ -29,8 +36,9 @@ static __always_inline unsigned long arch_hook_sp(struct ftrace_regs *fregs)
 
 static __always_inline void arch_position(struct position *at, struct ftrace_regs *fregs)
 {
-	at->sp = find_pair(own_sp(), at->ip + 4, MCOUNT_WORDS, at->parent) +
-		 MCOUNT_WORDS * sizeof(long);
+	at->sp = find_pair(own_sp(), own_sp(), at->ip + 4, MCOUNT_WORDS, at->parent);
+	if (at->sp)
+		at->sp += MCOUNT_WORDS * sizeof(long);
 }
 
 #endif

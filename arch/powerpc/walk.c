@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* ppc64le: follow the back chain. A function saves its return address in its caller's frame. */
+/*
+ * ppc64le: follow the back chain. A function saves its return address in its caller's frame.
+ *
+ * Context: the CPU is claimed.
+ */
 
 #include "arch.h"
 
@@ -19,12 +23,12 @@ static struct pt_regs *exception_regs(unsigned long sp, const struct stack *stac
 	return saved_reg(regs, gpr[1]) == stack_word(sp) ? regs : NULL;
 }
 
-bool arch_walk(struct record *record, const struct position *at, const struct stack *stack)
+bool arch_walk(struct capture *capture, const struct position *at, const struct stack *stack)
 {
 	unsigned long sp = at->sp;
 
 	/* The traced function has no frame yet, so its caller's is the first. */
-	record_add(record, ROW_LINK, at->parent, record->depth);
+	capture_add(capture, ENTRY_LINK, at->parent, capture->origin.depth);
 	while (stack_spans(stack, at->sp, sp, STACK_FRAME_MIN_SIZE)) {
 		struct pt_regs *regs = exception_regs(sp, stack);
 		unsigned long next = stack_word(sp);
@@ -33,10 +37,10 @@ bool arch_walk(struct record *record, const struct position *at, const struct st
 		if (!stack_spans(stack, sp + 1, next, STACK_FRAME_MIN_SIZE))
 			return stack->top - sp <= STACK_INT_FRAME_SIZE + STACK_FRAME_MIN_SIZE;
 		if (regs) {
-			record_add(record, ROW_INTERRUPTED, saved_reg(regs, nip), stack->top - next);
-			record_add(record, RAW_LINK, saved_reg(regs, link), 0);
+			capture_add(capture, ENTRY_INTERRUPTED, saved_reg(regs, nip), stack->top - next);
+			capture_add(capture, ENTRY_LINK_REGISTER, saved_reg(regs, link), 0);
 		} else {
-			record_add(record, ROW_FRAME, stack_word(next + ARCH_SLOT_OFFSET),
+			capture_add(capture, ENTRY_FRAME, stack_word(next + ARCH_SLOT_OFFSET),
 				   stack->top - next);
 		}
 		sp = next;

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* riscv64: interrupt stacks and exception frames. */
+/*
+ * riscv64: interrupt stacks and exception frames.
+ *
+ * Context: any.
+ */
 
 #include "arch.h"
 

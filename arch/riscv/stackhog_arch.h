@@ -11,6 +11,20 @@
 #define ARCH_WALKS 0
 #endif
 
+#define ARCH_ISA (ARCH_WALKS ? &isa_riscv64_fp : &isa_riscv64)
+
+#define arch_irq_stack arch_irq_stack
+bool arch_irq_stack(const struct position *at, struct stack *stack);
+
+#define arch_saved_regs arch_saved_regs
+bool arch_saved_regs(unsigned long address, const struct stack *stack, struct position *at);
+
+#define arch_function_site arch_function_site
+unsigned long arch_function_site(unsigned long start);
+
+#define arch_ftrace_site arch_ftrace_site
+unsigned long arch_ftrace_site(unsigned long callsite);
+
 #define arch_hook_sp(fregs) (arch_ftrace_regs(fregs)->sp)
 
 static __always_inline void arch_position(struct position *at, struct ftrace_regs *fregs)

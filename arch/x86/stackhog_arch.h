@@ -5,11 +5,24 @@
 
 #include <asm/asm.h>
 
+#define ARCH_ISA		(&isa_x86_64)
 #define ARCH_IRQ_STACKS		1
 #define ARCH_WALKS		1
 #define ARCH_UNDOES_HOOKS	1
 #define ARCH_SPARE_STACK	1
 #define ARCH_DIRECT		1
+
+#define arch_irq_stack arch_irq_stack
+bool arch_irq_stack(const struct position *at, struct stack *stack);
+
+#define arch_call_before arch_call_before
+enum flow arch_call_before(unsigned long address, unsigned long *target);
+
+#define arch_is_thunk arch_is_thunk
+bool arch_is_thunk(const char *name);
+
+#define arch_function_site arch_function_site
+unsigned long arch_function_site(unsigned long start);
 
 #define arch_hook_sp arch_hook_sp
 
@@ -54,7 +67,12 @@ static __always_inline void arch_position(struct position *at, struct ftrace_reg
 	}
 	/* The unsaved registers may hold an old pair, but not with a call just below. */
 	do {
-		found = find_pair(found + sizeof(long), ip, (FTRACE_FRAME - ip_offset) / 8, ip);
+		found = find_pair(current_stack_pointer, found + sizeof(long), ip,
+				  (FTRACE_FRAME - ip_offset) / 8, ip);
+		if (!found) {
+			at->sp = 0;
+			return;
+		}
 		regs = (struct pt_regs *)(found - ip_offset);
 	} while (stack_word((unsigned long)regs - sizeof(long)) < __START_KERNEL_map ||
 		 saved_reg(regs, orig_ax));

@@ -2,6 +2,8 @@
 /*
  * x86-64: the kernel's unwinder, started from made-up registers, so that it
  * neither meets the tracer's frames nor minds being run on the spare stack.
+ *
+ * Context: the CPU is claimed.
  */
 
 #include <asm/unwind.h>
@@ -76,7 +78,7 @@ static unsigned long state_sp(const struct unwind_state *state, const struct pos
  * With frame pointers, a function that is interrupted without a frame hides its
  * caller. That one's address is then on top of the stack, or under a pushed bp.
  */
-static void add_hidden_caller(struct record *record, struct pt_regs *regs,
+static void add_hidden_caller(struct capture *capture, struct pt_regs *regs,
 			      const struct stack *stack)
 {
 	unsigned long ip = saved_reg(regs, ip), sp = saved_reg(regs, sp), bp = saved_reg(regs, bp);
@@ -90,12 +92,12 @@ static void add_hidden_caller(struct record *record, struct pt_regs *regs,
 	caller = stack_word(sp);
 	flow = arch_call_before(caller, &target);
 	if (flow == FLOW_CALL && ip - target < PAGE_SIZE)
-		record_add(record, ROW_FRAME, caller, stack->top - sp - sizeof(long));
+		capture_add(capture, ENTRY_FRAME, caller, stack->top - sp - sizeof(long));
 	else if (flow == FLOW_CALL || flow == FLOW_CALL_INDIRECT)
-		record->approximate = true;
+		capture->guessed = true;
 }
 
-bool arch_walk(struct record *record, const struct position *at, const struct stack *stack)
+bool arch_walk(struct capture *capture, const struct position *at, const struct stack *stack)
 {
 	struct unwind_state *state;
 	unsigned long low = at->sp;
@@ -111,11 +113,11 @@ bool arch_walk(struct record *record, const struct position *at, const struct st
 		if (sp < low || !unwind_get_return_address(state))
 			return false;
 		low = sp;
-		record_add(record, regs ? ROW_INTERRUPTED : ROW_FRAME, state->ip, stack->top - sp);
+		capture_add(capture, regs ? ENTRY_INTERRUPTED : ENTRY_FRAME, state->ip, stack->top - sp);
 		if (regs && !IS_ENABLED(CONFIG_UNWINDER_ORC))
-			add_hidden_caller(record, regs, stack);
+			add_hidden_caller(capture, regs, stack);
 		/* It had no data for a frame, and guessed. */
-		record->approximate |= unwind_error(state);
+		capture->guessed |= unwind_error(state);
 	}
 	return !(unwind_done(state) && unwind_error(state));
 }

@@ -18,4 +18,10 @@
 #define HAS_DIRECT_CALLS
 #endif
 
+#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 14, 0)
+#define task_run_state(task) READ_ONCE((task)->state)
+#else
+#define task_run_state(task) READ_ONCE((task)->__state)
+#endif
+
 #endif

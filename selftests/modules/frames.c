@@ -164,6 +164,36 @@ int run_stale(long unused)
 	return 0;
 }
 
+static whole void from_deep_down(void (*function)(void))
+{
+	char locals[2000];
+
+	keep(locals);
+	function();
+	keep(locals);
+}
+
+static whole void planted_caller(void)
+{
+	stale_callee();
+	barrier();
+}
+
+/* Fill the first registers of user space with a return address, as a process could. */
+int run_user_registers(long unused)
+{
+	void **regs = (void **)task_pt_regs(current), *saved[2];
+
+	/* It runs from deep down, so that it leaves no copy within the frames to come. */
+	from_deep_down(planted_caller);
+	memcpy(saved, regs, sizeof(saved));
+	regs[0] = READ_ONCE(left_behind);
+	regs[1] = READ_ONCE(left_behind);
+	target();
+	memcpy(regs, saved, sizeof(saved));
+	return 0;
+}
+
 /* Like a system call's entry with its random offset: bigger than its prologue says. */
 static whole void grown(unsigned long word)
 {

@@ -2,6 +2,8 @@
 /* What gets in stackhog's way: other users of ftrace, bad buffers, failing allocations. */
 
 #include <linux/fs.h>
+#include <linux/mm.h>
+#include <linux/mman.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/tracepoint.h>
@@ -67,18 +69,49 @@ int run_rival(long kind)
 	return err;
 }
 
-/* Write to the file at @text from an address that is not mapped. count is the errno. */
-int run_bad_buffer(const char *text)
+static struct file *open_for_writing(const char *text)
 {
 	char *path = kstrndup(text, strcspn(text, "\n"), GFP_KERNEL);
 	struct file *file = path ? filp_open(path, O_WRONLY | O_TRUNC, 0) : ERR_PTR(-ENOMEM);
-	loff_t position = 0;
 
 	kfree(path);
+	return file;
+}
+
+/* Write to the file at @text from an address that is not mapped. count is the errno. */
+int run_bad_buffer(const char *text)
+{
+	struct file *file = open_for_writing(text);
+	loff_t position = 0;
+
 	if (IS_ERR(file))
 		return PTR_ERR(file);
 	facts.count = -file->f_op->write(file, (const char __user *)16, 4, &position);
 	return filp_close(file, NULL);
+}
+
+/*
+ * Write one block that ends in the start of a function's name. count is the errno of
+ * close(), which no tool of busybox's is sure to report.
+ */
+int run_close(const char *text)
+{
+	char __user *to = (char __user *)vm_mmap(NULL, 0, SZ_1K, PROT_READ | PROT_WRITE,
+						 MAP_PRIVATE | MAP_ANONYMOUS, 0);
+	char *block = kasprintf(GFP_KERNEL, "%1024s", "plain_a plain_");
+	struct file *file = open_for_writing(text);
+	loff_t position = 0;
+	int err = PTR_ERR_OR_ZERO(file);
+
+	if (!err) {
+		if (!block || copy_to_user(to, block, SZ_1K) ||
+		    file->f_op->write(file, to, SZ_1K, &position) != SZ_1K)
+			err = -EIO;
+		facts.count = -filp_close(file, NULL);
+	}
+	kfree(block);
+	vm_munmap((unsigned long)to, SZ_1K);
+	return err;
 }
 
 #ifdef CONFIG_FAULT_INJECTION

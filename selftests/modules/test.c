@@ -52,6 +52,7 @@ static const struct scenario {
 	SCENARIO(pointer, true),	SCENARIO(race, false),
 	SCENARIO(rival, false),		SCENARIO(fail_load, false),
 	SCENARIO(grown, true),		SCENARIO(old_registers, true),
+	SCENARIO(damaged_exit, false),	SCENARIO(user_registers, true),
 };
 
 static int run(const char *text, const struct kernel_param *parameter)
@@ -63,6 +64,8 @@ static int run(const char *text, const struct kernel_param *parameter)
 
 	if (*text == '/')
 		return run_bad_buffer(text);
+	if (str_has_prefix(text, "close "))
+		return run_close(text + strlen("close "));
 	if (sscanf(text, "%15s %li", name, &number) < 1)
 		return -EINVAL;
 

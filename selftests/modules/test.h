@@ -84,12 +84,14 @@ int run_fault(long unused);
 int run_stale(long unused);
 int run_grown(long word);
 int run_old_registers(long unused);
+int run_user_registers(long unused);
 
 long descend(long depth);
 int run_deep(long depth);
 int run_brink(long left);
 int run_damage(long unused);
 int run_overflow(long unused);
+int run_damaged_exit(long unused);
 
 int run_leaf(long unused);
 int run_sleepers(long count);
@@ -104,6 +106,7 @@ int run_race(long depth);
 
 int run_rival(long kind);
 int run_bad_buffer(const char *path);
+int run_close(const char *path);
 int run_fail_load(long nth);
 void rivals_exit(void);
 

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * arm64: the trampoline of hook=direct. It has a folder of its own because it calls
+ * up into module/capture/, which calls down into the rest of the architecture.
+ *
+ * Context: any, at the entry of a traced function.
+ */
+
+#include <linux/linkage.h>
+#include <asm/alternative.h>
+#include <asm/assembler.h>
+
+#include "base/percpu.h"
+
+	.text
+
+/* x9 to x17 are free at a function's entry, and so are the flags. */
+.macro unless_in_window n, outside
+	ldp	x10, x11, [x16, #WINDOW_LOW(\n)]
+	sub	x10, sp, x10
+	cmp	x10, x11
+	b.hs	\outside
+.endm
+
+/* x30 leads into the traced function, and x9 is that one's return address, not yet signed. */
+.macro resume
+	mov	x10, x30
+	mov	x30, x9
+	ret	x10
+.endm
+
+/* From out of range, ftrace_caller branches here: SYM_FUNC_START has the landing pad. */
+SYM_FUNC_START(arch_direct_trampoline)
+	adr_this_cpu x16, stackhog_cpu, x17
+	unless_in_window 0, 1f
+	resume
+1:	unless_in_window 1, 2f
+	resume
+
+	/* Two frame records, so that unwinders see the function and its caller. */
+2:	stp	x29, x9, [sp, #-16]!
+	mov	x10, sp
+	stp	x10, x30, [sp, #-16]!
+	mov	x10, x29
+	mov	x29, sp
+	stp	x0, x1, [sp, #-80]!
+	stp	x2, x3, [sp, #16]
+	stp	x4, x5, [sp, #32]
+	stp	x6, x7, [sp, #48]
+	str	x8, [sp, #64]
+	sub	x0, x30, #4
+	mov	x1, x9
+	add	x2, x29, #32
+	mov	x3, x10
+	bl	hook_direct
+	ldr	x8, [sp, #64]
+	ldp	x6, x7, [sp, #48]
+	ldp	x4, x5, [sp, #32]
+	ldp	x2, x3, [sp, #16]
+	ldp	x0, x1, [sp], #80
+	ldp	x10, x30, [sp], #16
+	ldp	x29, x9, [sp], #16
+	resume
+SYM_FUNC_END(arch_direct_trampoline)

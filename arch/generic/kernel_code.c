@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Apply the architecture's decoder to the code of the running kernel.
+ *
+ * Context: any, a crash included.
+ */
+
+#include "arch.h"
+
+static bool read_kernel(const struct code *code, code_addr_t address, void *to, size_t size)
+{
+	return arch_may_read(address) && read_code(to, address, size);
+}
+
+const struct code kernel_code = { .isa = ARCH_ISA, .read = read_kernel };
+
+/*
+ * Move @at to the caller of its function, by that function's prologue. This is for an
+ * architecture without a walker. It fails at an exception's registers.
+ */
+bool step_by_prologue(struct position *at, const struct stack *stack)
+{
+	struct position interrupted;
+	struct frame_layout layout;
+
+	if (arch_saved_regs(at->sp, stack, &interrupted) ||
+	    !frame_during_call_unnamed(&kernel_code, at->ip, &layout) ||
+	    !stack_spans(stack, at->sp, at->sp + layout.size - layout.link, sizeof(long)))
+		return false;
+	at->sp += layout.size;
+	at->ip = stack_word(at->sp - layout.link);
+	return true;
+}

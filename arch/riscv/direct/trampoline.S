@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * riscv64: the trampoline of hook=direct. It has a folder of its own because it calls
+ * up into module/capture/, which calls down into the rest of the architecture.
+ *
+ * Context: any, at the entry of a traced function.
+ */
+
+#include <linux/linkage.h>
+#include <asm/asm.h>
+#include <asm/asm-offsets.h>
+#include <asm/ftrace.h>
+
+#include "base/percpu.h"
+
+/* From ftrace's site to where it returns: see arch_ftrace_site(). */
+#ifdef MCOUNT_AUIPC_SIZE
+#define SITE_BYTES 4
+#else
+#define SITE_BYTES 8
+#endif
+
+	.text
+
+/* t1 to t6 are free at a function's entry. t0 leads into it, and ra is its own. */
+.macro return_if_in_window n
+	ld	t2, WINDOW_LOW(\n)(t1)
+	ld	t3, WINDOW_SPAN(\n)(t1)
+	sub	t2, sp, t2
+	bgeu	t2, t3, 1f
+	jr	t0
+1:
+.endm
+
+.macro each_saved op
+	.set	offset, 0
+	.irp reg, a0, a1, a2, a3, a4, a5, a6, a7, t0, t1, s0, ra
+	\op	\reg, offset(sp)
+	.set	offset, offset + 8
+	.endr
+.endm
+
+SYM_FUNC_START(arch_direct_trampoline)
+	asm_per_cpu t1, stackhog_cpu, t2
+	return_if_in_window 0
+	return_if_in_window 1
+
+	addi	sp, sp, -96
+	each_saved sd
+	addi	a0, t0, -SITE_BYTES
+	mv	a1, ra
+	addi	a2, sp, 96
+	mv	a3, s0
+	mv	s0, a2
+	call	hook_direct
+	each_saved ld
+	addi	sp, sp, 96
+	jr	t0
+SYM_FUNC_END(arch_direct_trampoline)

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * x86-64: the trampoline of hook=direct. It has a folder of its own because it calls
+ * up into module/capture/, which calls down into the rest of the architecture.
+ *
+ * Context: any, at the entry of a traced function.
+ */
+
+#include <linux/linkage.h>
+#include <linux/objtool.h>
+#include <asm/asm-offsets.h>
+#include <asm/nospec-branch.h>
+#include <asm/percpu.h>
+
+#include "base/percpu.h"
+
+	.text
+
+/* %r11 is free at a function's entry, and so are the flags. */
+.macro unless_in_window n, outside
+	leaq	8(%rsp), %r11
+	subq	PER_CPU_VAR(stackhog_cpu + WINDOW_LOW(\n)), %r11
+	cmpq	PER_CPU_VAR(stackhog_cpu + WINDOW_SPAN(\n)), %r11
+	jae	\outside
+.endm
+
+/* It is only ever reached by a call or a return, so IBT asks for no ENDBR. */
+SYM_FUNC_START(arch_direct_trampoline)
+#ifdef CONFIG_X86_KERNEL_IBT
+	ANNOTATE_NOENDBR
+#endif
+#ifdef CONFIG_MITIGATION_CALL_DEPTH_TRACKING
+	CALL_DEPTH_ACCOUNT
+#endif
+	unless_in_window 0, 1f
+	RET
+1:	unless_in_window 1, 2f
+	RET
+
+2:	pushq	%rbp
+	movq	%rsp, %rbp
+	.irp reg, rax, rdi, rsi, rdx, rcx, r8, r9
+	pushq	%\reg
+	.endr
+	movq	8(%rbp), %rdi
+	subq	$5, %rdi		/* back to the call that led here */
+	movq	16(%rbp), %rsi
+	leaq	16(%rbp), %rdx
+	movq	(%rbp), %rcx
+	call	hook_direct
+	.irp reg, r9, r8, rcx, rdx, rsi, rdi, rax
+	popq	%\reg
+	.endr
+	popq	%rbp
+	RET
+SYM_FUNC_END(arch_direct_trampoline)

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Which addresses are code, and which code is the tracer's. A capture cannot
+ * afford to look symbols up, so both are found at load and kept as ranges.
+ *
+ * Context: the ranges change under the mutex, and may be read anywhere.
+ */
+
+#include <linux/ctype.h>
+#include <linux/glob.h>
+
+#include "arch.h"
+#include "base/code_ranges.h"
+#include "base/lock.h"
+
+/* How far to look for ftrace's code: from the start of text, and around its API. */
+#define ENTRY_CODE_REACH	SZ_1M
+#define LIST_CODE_REACH		SZ_32K
+
+struct extent kernel_text __read_mostly, module_text __read_mostly;
+
+/* The trampolines of our callbacks come first, then this module, then ftrace's own code. */
+#define OWN_TEXT NR_TRAMPOLINES
+static struct extent tracer[NR_TRAMPOLINES + 14];
+static unsigned int nr_tracer = OWN_TEXT;
+
+static const char *const ftrace_code[] = {
+	"ftrace_*caller*", "ftrace_*call", "ftrace_common*", "_mcount",
+	"*ftrace_ops_list_func", "ftrace_ops_no_ops", "ftrace_ops_test", "call_direct_funcs",
+};
+
+static bool __init is_kernel_symbol(struct symbol *symbol, unsigned long address)
+{
+	return symbol_find(symbol, address) && !symbol->module;
+}
+
+/* The kernel's symbols begin with its text, so bisect for the lowest. */
+static unsigned long __init find_text_start(struct symbol *symbol)
+{
+	unsigned long known = (unsigned long)dereference_function_descriptor(schedule);
+	unsigned long step;
+
+	for (step = SZ_256M; step; step /= 2)
+		if (is_kernel_symbol(symbol, known - step))
+			known -= step;
+	return known;
+}
+
+static bool __init is_ftrace_code(const char *name)
+{
+	unsigned int i;
+
+	if (!strstr(name, "ftrace_") && !strstr(name, "call_direct") && !strstr(name, "_mcount"))
+		return false;
+	/* These patch the calls; they are not on the way of one. */
+	if (strstr(name, "able_") || strstr(name, "make_") || strstr(name, "modify_"))
+		return false;
+	for (i = 0; i < ARRAY_SIZE(ftrace_code); i++)
+		if (glob_match(ftrace_code[i], name))
+			return true;
+	return false;
+}
+
+static void __init find_ftrace_code(struct symbol *symbol, struct extent rest)
+{
+	while (symbol_next(symbol, &rest)) {
+		struct extent *last = &tracer[nr_tracer - 1];
+
+		if (!is_ftrace_code(symbol->name))
+			continue;
+		/* It is all in one file. */
+		rest.size = min_t(unsigned long, rest.size, 2 * LIST_CODE_REACH);
+		if (last->start + last->size == symbol->range.start)
+			last->size += symbol->range.size;
+		else if (nr_tracer < ARRAY_SIZE(tracer))
+			tracer[nr_tracer++] = symbol->range;
+	}
+}
+
+void __init code_ranges_init(void)
+{
+	static struct symbol scratch __initdata;
+	unsigned long api = (unsigned long)dereference_function_descriptor(ftrace_set_filter);
+
+	/*
+	 * The end of text is not exported, but read-only data follows it
+	 * everywhere. The resolver rejects the constants that this range takes in.
+	 */
+	kernel_text.start = find_text_start(&scratch);
+	kernel_text.size = (unsigned long)_ctype - kernel_text.start;
+
+	tracer[nr_tracer++] = (struct extent){ (unsigned long)compat_text_base(THIS_MODULE),
+					      compat_text_size(THIS_MODULE) };
+	find_ftrace_code(&scratch, (struct extent){ kernel_text.start, ENTRY_CODE_REACH });
+	find_ftrace_code(&scratch, (struct extent){ api - LIST_CODE_REACH, 2 * LIST_CODE_REACH });
+}
+
+/* module_text only grows, and at no moment loses what it held. */
+void code_ranges_add_module(const struct extent *range)
+{
+	unsigned long start = range->start, end = range->start + range->size;
+
+	assert_locked();
+	if (!range->size)
+		return;
+	if (module_text.size) {
+		start = min(start, module_text.start);
+		end = max(end, module_text.start + module_text.size);
+	}
+	WRITE_ONCE(module_text.size, end - start);
+	WRITE_ONCE(module_text.start, start);
+}
+
+/* Some architectures give each ftrace_ops a trampoline of its own. */
+void code_ranges_set_trampoline(unsigned int which, const struct ftrace_ops *ops)
+{
+	assert_locked();
+	WRITE_ONCE(tracer[which].size, 0);
+	if (!ops)
+		return;
+	WRITE_ONCE(tracer[which].start, ops->trampoline);
+	WRITE_ONCE(tracer[which].size, ops->trampoline_size);
+}
+
+bool is_tracer_code(unsigned long address)
+{
+	unsigned int i;
+
+	for (i = 0; i < nr_tracer; i++)
+		if (range_holds(&tracer[i], address))
+			return true;
+	return false;
+}
+
+bool is_own_code(unsigned long address)
+{
+	return range_holds(&tracer[OWN_TEXT], address);
+}
+
+const struct extent *trampoline_range(unsigned int which)
+{
+	return &tracer[which];
+}

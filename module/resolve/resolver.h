@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The state in which one capture is turned into a table. */
+#ifndef STACKHOG_RESOLVER_H
+#define STACKHOG_RESOLVER_H
+
+#include <linux/bitmap.h>
+
+#include "base/symbols.h"
+#include "resolve/table.h"
+
+/* This is room for some 700 different locations. Recursion needs none of them twice. */
+#define NAME_BYTES 24000
+
+/* Where a row's address came from. */
+enum row_kind {
+	ROW_ENTERED = ENTRY_ENTERED,
+	ROW_INTERRUPTED = ENTRY_INTERRUPTED,
+	ROW_LINK = ENTRY_LINK,
+	ROW_FRAME = ENTRY_FRAME,
+	ROW_GUESSED,		/* the likeliest of several words */
+	ROW_STALE,
+};
+
+/* It is far too big for any stack, let alone one on which a crash is being reported. */
+struct resolver {
+	const struct capture *capture;
+	DECLARE_BITMAP(used, MAX_ENTRIES);	/* the entries that have been accounted for */
+	struct symbol symbol, callee;
+
+	/* The result, which points into the arrays below. */
+	struct table table;
+	struct row rows[MAX_ENTRIES];
+	unsigned long address[MAX_ENTRIES];
+	u8 kind[MAX_ENTRIES];
+	unsigned int names_used;
+	char names[NAME_BYTES];
+};
+
+/* Each entry of the capture gives at most one row, so there is always room. */
+static inline void add_row(struct resolver *resolver, enum row_kind kind, unsigned long address,
+			   unsigned int depth)
+{
+	struct table *table = &resolver->table;
+	unsigned int i = table->nr_rows + table->nr_stale;
+
+	resolver->rows[i] = (struct row){ .depth = depth };
+	resolver->address[i] = address;
+	resolver->kind[i] = kind;
+	if (kind == ROW_STALE)
+		table->nr_stale++;
+	else
+		table->nr_rows++;
+}
+
+/* Whether the address of row @i is one that a call returns to. */
+static inline bool is_returned_to(const struct resolver *resolver, unsigned int i)
+{
+	return resolver->kind[i] > ROW_INTERRUPTED;
+}
+
+static inline bool find_row_symbol(struct resolver *resolver, struct symbol *symbol, unsigned int i)
+{
+	return symbol_of_row(symbol, resolver->address[i], is_returned_to(resolver, i));
+}
+
+/* rows.c */
+void resolve(struct resolver *resolver, const struct capture *capture, bool orphaned);
+
+/* search.c */
+void search_rows(struct resolver *resolver);
+
+/* names.c */
+void name_rows(struct resolver *resolver);
+
+/* return_addresses.c */
+bool is_return_hook(struct resolver *resolver, unsigned long address);
+unsigned long undo_return_hooks(struct resolver *resolver, unsigned long address);
+bool is_return_address(struct resolver *resolver, unsigned long address);
+
+#endif

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The search, for stacks that cannot be walked: pick the rows out of the words
+ * that point into code.
+ *
+ * Where the architecture can decode a function, its prologue says which word is
+ * its return address. Otherwise a word must follow a call, and the best is one
+ * whose call leads to the function of the row before.
+ *
+ * Context: any, a crash included.
+ */
+
+#include "arch.h"
+#include "base/code_ranges.h"
+#include "resolve/resolver.h"
+
+/* How far above a frame's bottom its return address is looked for at first. */
+#define NEAR_BYTES 4608
+
+struct search {
+	struct resolver *resolver;
+	const struct capture *capture;
+	/* These describe the last row that was found. resolver->symbol is its function. */
+	unsigned int row;
+	unsigned int depth;
+	unsigned int entry;		/* the search goes on after this one */
+	unsigned int link_entry;	/* holds its link register, or is 0 */
+	unsigned long link;
+	bool named;
+};
+
+static unsigned int depth_of(const struct search *search, unsigned int i)
+{
+	return search->capture->stack_trace_index[i];
+}
+
+/* The next entry of @kind after @i that lies within or above the last row's frame. */
+static unsigned int next_of(const struct search *search, enum entry_kind kind, unsigned int i)
+{
+	while (++i < search->capture->nr_entries)
+		if (search->capture->kind[i] == kind && depth_of(search, i) <= search->depth &&
+		    !test_bit(i, search->resolver->used))
+			return i;
+	return 0;
+}
+
+#define for_each_word(i, search) \
+	for (i = next_of(search, ENTRY_WORD, (search)->entry); i; i = next_of(search, ENTRY_WORD, i))
+
+/* Go on from the resolver's last row, which came from entry @i. */
+static void start_at(struct search *search, unsigned int i)
+{
+	const struct capture *capture = search->capture;
+	struct resolver *resolver = search->resolver;
+
+	search->row = resolver->table.nr_rows - 1;
+	search->depth = resolver->rows[search->row].depth;
+	search->entry = i;
+	search->link_entry = 0;
+	if (i + 1 < capture->nr_entries && capture->kind[i + 1] == ENTRY_LINK_REGISTER) {
+		search->link_entry = i + 1;
+		search->link = capture->stack_dump_trace[i + 1];
+	}
+	search->named = find_row_symbol(resolver, &resolver->symbol, search->row);
+}
+
+static void take(struct search *search, unsigned int i, enum row_kind kind, unsigned int depth)
+{
+	unsigned long address = search->capture->stack_dump_trace[i];
+	struct resolver *resolver = search->resolver;
+
+	__set_bit(i, resolver->used);
+	add_row(resolver, kind,
+		kind == ROW_INTERRUPTED ? address : undo_return_hooks(resolver, address), depth);
+	start_at(search, i);
+}
+
+/* Exception entry calls its handler with the stack pointer at the saved registers. */
+static bool take_saved_regs(struct search *search)
+{
+	const struct capture *capture = search->capture;
+	unsigned int i = next_of(search, ENTRY_REGS, search->entry), word;
+
+	if (!i || i + 1 == capture->nr_entries || search->link_entry ||
+	    search->depth - depth_of(search, i) > 2 * sizeof(long))
+		return false;
+	take(search, i, ROW_INTERRUPTED, depth_of(search, i + 1));
+	/* The registers are not stale addresses. */
+	for (word = i + 2; word < capture->nr_entries; word++)
+		if (capture->kind[word] == ENTRY_WORD && depth_of(search, word) > search->depth)
+			__set_bit(word, search->resolver->used);
+	return true;
+}
+
+static bool find_layout(const struct search *search, struct frame_layout *layout)
+{
+	const struct extent *function = &search->resolver->symbol.range;
+	unsigned long address = search->resolver->address[search->row];
+	bool found;
+
+	if (search->link_entry)
+		found = frame_at(&kernel_code, function->start, address, layout);
+	else
+		found = frame_during_call(&kernel_code, function->start, function->size, address,
+					  layout);
+	return found && layout->size < search->depth;
+}
+
+static bool take_by_layout(struct search *search, const struct frame_layout *layout)
+{
+	const struct extent *function = &search->resolver->symbol.range;
+	unsigned int i, top = search->depth - layout->size;
+
+	if (!layout->linked) {
+		if (!may_be_code(search->link) || range_holds(function, search->link))
+			return false;
+		take(search, search->link_entry, ROW_LINK, top);
+		return true;
+	}
+	for_each_word(i, search) {
+		if (depth_of(search, i) < top + layout->link)
+			break;
+		/* In a frame that grew after its prologue, this is some old word. */
+		if (depth_of(search, i) == top + layout->link &&
+		    !is_tracer_code(search->capture->stack_dump_trace[i])) {
+			take(search, i, ROW_FRAME, top);
+			return true;
+		}
+	}
+	return false;
+}
+
+enum fit { NO_FIT, ANY_CALL, MAY_LEAD_HERE, LEADS_HERE };
+
+static enum fit fit_of(struct search *search, unsigned long address)
+{
+	struct resolver *resolver = search->resolver;
+	unsigned long target;
+
+	if (search->link_entry && address == search->link)
+		return LEADS_HERE;
+	if (is_return_hook(resolver, address))
+		return MAY_LEAD_HERE;
+	if (is_tracer_code(address) || !is_return_address(resolver, address))
+		return NO_FIT;
+	if (arch_call_before(address, &target) != FLOW_CALL)
+		return MAY_LEAD_HERE;
+	if (search->named && target - resolver->symbol.range.start <= ARCH_ENTRY_SLACK)
+		return LEADS_HERE;
+	/* A call that is not to a function's start goes through a stub, which may lead anywhere. */
+	return symbol_starts_at(&resolver->callee, target) ? ANY_CALL : MAY_LEAD_HERE;
+}
+
+static bool take_best_word(struct search *search)
+{
+	const unsigned long *words = search->capture->stack_dump_trace;
+	unsigned int depth = search->depth, best = 0, i;
+	enum fit best_fit = NO_FIT;
+
+	for_each_word(i, search) {
+		enum fit fit;
+
+		if (best && depth - depth_of(search, i) > NEAR_BYTES)
+			break;
+		/* Old copies of a return address lie below the live one, unless it recurses. */
+		if (best && words[i] == words[best] && i == best + 1 &&
+		    !(search->named && range_holds(&search->resolver->symbol.range, words[i]))) {
+			best = i;
+			continue;
+		}
+		if (best_fit == LEADS_HERE)
+			break;
+		fit = fit_of(search, words[i]);
+		if (fit > best_fit) {
+			best = i;
+			best_fit = fit;
+		}
+	}
+
+	/* A function that has only just been entered may not have saved its link yet. */
+	if (!search->row && search->link_entry &&
+	    (!best || words[best] != search->link ||
+	     depth - depth_of(search, best) > NEAR_BYTES / 2)) {
+		take(search, search->link_entry, ROW_LINK, depth);
+		return true;
+	}
+	if (!best || depth_of(search, best) <= sizeof(long))
+		return false;
+	take(search, best, ROW_GUESSED, depth_of(search, best) - sizeof(long));
+	return true;
+}
+
+/*
+ * Entry code saves a link register too, so saved registers are tried before the
+ * layout. But under a frame that is too small for them, they are an old exception's.
+ */
+static bool take_known(struct search *search)
+{
+	struct frame_layout layout;
+
+	if (ARCH_WALKS || !search->named || !find_layout(search, &layout))
+		return take_saved_regs(search);
+	if (layout.size < sizeof(struct pt_regs))
+		return take_by_layout(search, &layout) || take_saved_regs(search);
+	return take_saved_regs(search) || take_by_layout(search, &layout);
+}
+
+/* Add rows from the last one that the walker gave up to the top of the stack. */
+void search_rows(struct resolver *resolver)
+{
+	struct search search = { .resolver = resolver, .capture = resolver->capture };
+	struct table *table = &resolver->table;
+
+	/* Without a walker, there is the traced function and then its link register. */
+	start_at(&search, ARCH_WALKS ? search.capture->nr_frames - 1 : 0);
+	if (ARCH_WALKS)
+		table->doubts |= DOUBT_LOST;
+	table->approximate = !ARCH_EXACT_LAYOUT;
+
+	for (;;) {
+		if (take_known(&search))
+			continue;
+		if (!take_best_word(&search))
+			break;
+		if (ARCH_EXACT_LAYOUT)
+			table->doubts |= DOUBT_UNPLACED;
+	}
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A table is what is worked out from a capture: rows with their sizes and names. */
+#ifndef STACKHOG_TABLE_H
+#define STACKHOG_TABLE_H
+
+#include <linux/kref.h>
+
+#include "base/capture.h"
+
+/* What makes a table less than certain. */
+enum doubt {
+	DOUBT_LOST = BIT(0),
+	DOUBT_RETURN_HOOK = BIT(1),
+	DOUBT_STRIPPED = BIT(2),
+	DOUBT_UNPLACED = BIT(3),
+	DOUBT_NAMES = BIT(4),
+	DOUBT_ORPHANED = BIT(5),
+};
+
+struct row {
+	depth_t depth;
+	/* These are offsets into the table's names, and 0 is none. */
+	u16 location;
+	u16 tail_call;		/* a function that jumped to this row's */
+};
+
+/* Once made it is never changed, but for @logged, and so readers need only a reference. */
+struct table {
+	struct kref kref;
+	struct rcu_head rcu;
+	size_t size;
+	bool logged;		/* under the mutex */
+
+	struct origin origin;
+	bool approximate;
+	unsigned int doubts;
+	unsigned int nr_rows;
+	unsigned int nr_stale;
+	struct row *rows;	/* innermost first, and then the stale addresses likewise */
+	char *names;
+};
+
+#endif
