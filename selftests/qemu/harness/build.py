@@ -2,18 +2,15 @@
 """Build stackhog and other modules for a target, outside the source tree."""
 
 import re
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence
+from typing import Mapping, Sequence
 
-from . import buildroot, built, host, stock
+from . import buildroot, built, host, sources, stock
 from .kernel import Kernel
 from .targets import Stock, Target
 
 SOURCES = ["Kbuild", "VERSION", "module", "arch"]
-PRODUCTS = shutil.ignore_patterns(".*", "*.o", "*.ko", "*.mod", "*.mod.c",
-                                  "*.su", "*.symvers", "*.order")
 # The tests read no debug information, which takes long to make and to load.
 STRICT = ["W=1", "CONFIG_DEBUG_INFO=", "CONFIG_DEBUG_INFO_BTF_MODULES="]
 # Mismatches that come of building with another compiler than the kernel's.
@@ -26,21 +23,6 @@ def kernel_of(target: Target) -> Kernel:
     return built.get(target.name, target.machine, target.kernel)
 
 
-def _copy_if_changed(source: str, copy: str) -> None:
-    """Times say nothing when two checkouts share a cache."""
-    if not (Path(copy).exists()
-            and Path(copy).read_bytes() == Path(source).read_bytes()):
-        shutil.copy(source, copy)
-
-
-def copy_sources(source: Path, copy: Path) -> None:
-    if source.is_dir():
-        shutil.copytree(source, copy, ignore=PRODUCTS, dirs_exist_ok=True,
-                        copy_function=_copy_if_changed)
-    else:
-        _copy_if_changed(str(source), str(copy))
-
-
 @dataclass(frozen=True)
 class Builder:
     """Builds for one kernel, in one folder of the cache."""
@@ -50,16 +32,14 @@ class Builder:
     variables: Sequence[str] = ()
     strict: bool = False        # W=1, and any warning is an error
 
-    def _make(self, name: str, sources: Sequence[Path], into: str = "",
+    def _make(self, name: str, files: Mapping[str, Path],
               wrapper: bool = False) -> Path:
         folder = self.folder / name
         # The test modules' Makefile calls kbuild; the others are read by it.
         words = [f"KDIR={self.kernel.build}"] if wrapper else [
             "-C", str(self.kernel.build), f"M={folder}", "modules"]
         words += [*self.variables, *(STRICT if self.strict else [])]
-        folder.mkdir(parents=True, exist_ok=True)
-        for source in sources:
-            copy_sources(source, folder / (into or source.name))
+        sources.mirror(files, folder)
         output = self.kernel.make(folder, *words,
                                   log=self.folder / f"{name}.log")
         warnings = [line for line in output.splitlines()
@@ -85,14 +65,15 @@ class Builder:
                            module], cwd=build)
 
     def stackhog(self) -> Path:
-        sources = [host.REPO / name for name in SOURCES]
-        return self._make("stackhog", sources) / "stackhog.ko"
+        files = sources.listing(host.REPO, *SOURCES)
+        return self._make("stackhog", files) / "stackhog.ko"
 
     def test_modules(self) -> Path:
-        return self._make("tests", [host.REPO / "selftests/modules"], ".",
-                          wrapper=True)
+        files = sources.listing(host.REPO / "selftests/modules", ".")
+        return self._make("tests", files, wrapper=True)
 
     def foreign(self, source: Path) -> list[Path]:
         """A user's own module, from a folder with a Kbuild or Makefile."""
         host.fresh(self.folder / "foreign")
-        return sorted(self._make("foreign", [source], ".").rglob("*.ko"))
+        folder = self._make("foreign", sources.listing(source, "."))
+        return sorted(folder.rglob("*.ko"))

@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Keep a build folder in the cache in step with the sources it builds."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Mapping
+
+from . import host
+
+# Names the files that were copied, to tell them from those that were built.
+MANIFEST = ".sources"
+PRODUCTS = shutil.ignore_patterns(".*", "*.o", "*.ko", "*.mod", "*.mod.c",
+                                  "*.su", "*.symvers", "*.order")
+
+
+def listing(root: Path, *names: str) -> dict[str, Path]:
+    """The sources among these files and folders, by their paths in `root`.
+
+    What a build has left between them is not listed.
+    """
+    paths = [root / name for name in names if not (root / name).is_dir()]
+    for name in names:
+        for folder, folders, files in os.walk(root / name, followlinks=True):
+            ignored = PRODUCTS(folder, folders + files)
+            folders[:] = set(folders) - ignored
+            paths += [Path(folder, file) for file in set(files) - ignored]
+    return {str(path.relative_to(root)): path for path in sorted(paths)}
+
+
+def mirror(sources: Mapping[str, Path], folder: Path) -> None:
+    """Make `folder` hold a copy of each of these sources, and of no other.
+
+    If a source has gone since the last call, the folder starts afresh, which
+    also removes every object and module that was built from it. Otherwise
+    only the copies that differ are written, so that make rebuilds no more
+    than it must. Contents are compared, because times say nothing when two
+    checkouts share a cache.
+    """
+    manifest = folder / MANIFEST
+    if not (manifest.exists()
+            and set(manifest.read_text().splitlines()) <= set(sources)):
+        host.fresh(folder)
+    manifest.write_text("".join(f"{name}\n" for name in sources))
+    for name, source in sources.items():
+        try:
+            content = source.read_bytes()
+        except OSError as error:
+            raise host.Error(f"{source}: {error.strerror}") from error
+        copy = folder / name
+        if not copy.exists() or copy.read_bytes() != content:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.unlink(missing_ok=True)
+            copy.write_bytes(content)
+            shutil.copymode(source, copy)
