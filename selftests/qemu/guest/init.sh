@@ -19,6 +19,7 @@ mount -t devtmpfs devtmpfs /dev
 	mount -t debugfs debugfs /sys/kernel/debug
 	mount -t tracefs tracefs /sys/kernel/tracing
 	mount -t securityfs securityfs /sys/kernel/security
+	mount -t cgroup2 cgroup2 /sys/fs/cgroup
 } 2>/dev/null
 
 # MicroBlaze overrides loglevel=.

@@ -114,9 +114,6 @@ def _run(args: argparse.Namespace) -> int:
     jobs = [job for target in args.targets for job in _jobs(args, target)]
     if args.action == "lint":
         jobs.insert(0, ("checkpatch", lint.checkpatch))
-    if args.action == "test" and any(target.machine.debian == host.ARCH
-                                     for target in args.targets):
-        suite.build_command()
     return suite.conclude(suite.run_all(jobs))
 
 

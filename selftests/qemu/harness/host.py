@@ -19,7 +19,6 @@ CACHE = Path(
 ).resolve()
 JOBS = len(os.sched_getaffinity(0))
 ARCH = {"x86_64": "amd64", "aarch64": "arm64"}.get(os.uname().machine, "")
-COMMAND = REPO / "tools/stackhog"
 
 Command = Sequence[str | Path]
 

@@ -17,9 +17,6 @@ HOG = "/sys/kernel/debug/stackhog"
 
 def demo(target: Target) -> int:
     guest = suite.prepare(target)
-    if target.machine.debian == host.ARCH:
-        suite.build_command()
-        guest.files.add_program("bin/stackhog", host.COMMAND)
     host.say(f"{target.name}: booting")
     guest.run("exec /stackhog/selftests/demo.sh\n",
               suite.log_of(target, "demo"), on_line=print).require_success()

@@ -12,7 +12,9 @@ from .targets import Stock, Target
 
 HOST_NEEDS = {"git": "git", "dpkg-buildpackage": "dpkg-dev", "dh": "debhelper",
               "dh_dkms": "dh-dkms", "fakeroot": "fakeroot",
-              "lintian": "lintian",
+              "lintian": "lintian", "pkg-config": "pkg-config",
+              "/usr/include/json-c/json.h": "libjson-c-dev",
+              "/usr/include/elfutils/libdw.h": "libdw-dev",
               "/usr/share/build-essential": "build-essential"}
 # `stackhog run` has to find the module and load it.
 MAIN_JOB = """
@@ -53,7 +55,6 @@ def run(target: Target) -> suite.Tally:
             or not isinstance(target.kernel, Stock)):
         raise host.Error("this needs a stock kernel of the host's kind")
     host.require(HOST_NEEDS)
-    suite.build_command()
     kernel = kernel_of(target)
     buildroot.install(["dkms"])
     version = (host.REPO / "VERSION").read_text().strip()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Callable, Iterator, Sequence
 
-from . import host
+from . import host, userland
 from .build import Builder, kernel_of
 from .guest import Guest, Outcome, SCRIPTS
 from .kernel import Kernel
@@ -79,17 +79,8 @@ def build_folder(kernel: Kernel, variables: Sequence[str] = ()) -> Path:
         r"[^\w.-]", "_", "-".join([kernel.name, *variables]))
 
 
-def build_command() -> None:
-    host.require({"make": "make", "cc": "gcc", "pkg-config": "pkg-config",
-                  "/usr/include/stdio.h": "libc6-dev",
-                  "/usr/include/json-c/json.h": "libjson-c-dev",
-                  "/usr/include/elfutils/libdw.h": "libdw-dev"})
-    host.say("building the stackhog command")
-    host.run(["make", f"-j{host.JOBS}", "-C", host.COMMAND.parent])
-
-
 def prepare(target: Target, variables: Sequence[str] = ()) -> Guest:
-    """A guest with stackhog and the selftests in /stackhog."""
+    """A guest with the command, and the module and selftests in /stackhog."""
     kernel = kernel_of(target)
     folder = build_folder(kernel, variables)
     guest = Guest(kernel)
@@ -104,6 +95,7 @@ def prepare(target: Target, variables: Sequence[str] = ()) -> Guest:
         *SELFTESTS.glob("*.sh"), *SELFTESTS.glob("*.awk"),
         SELFTESTS / "Makefile"])
     guest.files.add_files("stackhog/selftests", SCRIPTS.glob("*.sh"))
+    userland.add(guest.files, target.machine)
     if kernel.modules:
         guest.files.add_modules([kernel.modules], MODULES)
     return guest
@@ -135,8 +127,6 @@ def run_target(target: Target, hook: str, names: Sequence[str],
     tally = Tally()
     guest = prepare(target)
     guest.crowded = long
-    if target.machine.debian == host.ARCH:
-        guest.files.add_program("bin/stackhog", host.COMMAND)
     host.say(f"{target.name}: running the selftests with hook={hook}")
     tally.read(guest.run(
         selftests(names, hook=hook, disposable=1, long=int(long)),
