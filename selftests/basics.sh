@@ -20,7 +20,8 @@ equal "the trailer's keys" "$(sed -n 's/^# \([a-z-]*\):.*/\1/p' "$TABLE" | head 
 	"comm pid cpu stack context time stack-size headroom sizes"
 equal "stack-size" "$(trailer stack-size)" "$STACK_SIZE"
 check "hogs adds up" adds_up "$HOG/hogs"
-check "irq_stack_trace adds up" adds_up "$HOG/irq_stack_trace"
+# Not every machine has interrupt stacks, or has used one by now.
+check "irq_stack_trace adds up" adds_up_or_is_empty "$HOG/irq_stack_trace"
 dd if="$HOG/stack_trace" of="$TMP/bytewise" bs=1 2>/dev/null
 check "reads of one byte give the same text" cmp "$TABLE" "$TMP/bytewise"
 equal "no file shows an address" "$(cat "$HOG"/* | sed 's/\.llvm\.[0-9]*//' |
@@ -39,6 +40,8 @@ must scenario deep $((maximum + 256))
 equal "enabled=0 keeps the record and takes no new one" "$(get stack_max_size)" "$maximum"
 if [ -r $TRACING/enabled_functions ]; then
 	check "enabled=0 leaves no function hooked" not grep -q '^target ' $TRACING/enabled_functions
+else
+	skip "enabled=0 leaves no function hooked" "tracefs is not mounted"
 fi
 
 exec 3<"$HOG/stack_trace"

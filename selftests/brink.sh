@@ -21,7 +21,7 @@ for left in 2000 $least; do
 	equal "$left left: and the rows" \
 		"$(rows | sed 's/ .*//; /^descend_s/d; /^run_brink$/q' | xargs)" "target descend run_brink"
 	check "$left left: the table adds up" adds_up
-	! walks || equal "$left left: and is exact" "$(trailer sizes)" exact
+	equal "$left left: and is $(expected_sizes)" "$(trailer sizes)" "$(expected_sizes)"
 done
 
 finish

@@ -28,7 +28,8 @@ tiny_reads() {
 	for file in stack_trace irq_stack_trace hogs; do
 		dd if="$HOG/$file" of="$TMP/read" bs=$((round % 13 + 1 + (${#file} == 4) * 200)) \
 			2>/dev/null || return
-		adds_up "$TMP/read" >&2 || ! cat "$TMP/read" >&2 || return
+		# A reset may have come just before the read.
+		adds_up_or_is_empty "$TMP/read" >&2 || ! cat "$TMP/read" >&2 || return
 	done
 	cat "$HOG/watermarks" "$HOG/watermark_trace" "$HOG/histogram" "$HOG/stats" >/dev/null
 }
@@ -78,6 +79,10 @@ modules() {
 	done
 }
 
+set_tracing() {
+	echo "$2" >"$TRACING/$1"
+}
+
 kernel_tracer() {
 	echo "$1" >/proc/sys/kernel/stack_tracer_enabled
 }
@@ -103,14 +108,22 @@ other_tracers() {
 
 if [ -w /proc/sys/kernel/stack_tracer_enabled ] && [ -w "$TRACING/stack_trace_filter" ]; then
 	undo "kernel_tracer 0; echo >$TRACING/stack_trace_filter"
-	echo 'vfs_*' >"$TRACING/stack_trace_filter" && tracers=kernel_tracer
+	must set_tracing stack_trace_filter 'vfs_*'
+	tracers=kernel_tracer
+else
+	skip "churn: beside the kernel's stack tracer" "the kernel has none"
 fi
 if grep -qw function_graph "$TRACING/available_tracers"; then
 	undo "graph nop; echo >$TRACING/set_ftrace_filter"
-	echo 'vfs_* *:mod:stackhog_test' >"$TRACING/set_ftrace_filter" && tracers="$tracers graph"
+	must set_tracing set_ftrace_filter 'vfs_* *:mod:stackhog_test'
+	tracers="$tracers graph"
+else
+	skip "churn: beside function_graph" "the kernel has none"
 fi
 if { echo 'r:stackhog/churn vfs_write' >>"$TRACING/kprobe_events" && probe 1 && probe 0; } 2>/dev/null; then
 	tracers="$tracers probe"
+else
+	skip "churn: beside kretprobes" "one cannot be set on a traced function here"
 fi
 undo "probe 0; echo -:stackhog/churn >>$TRACING/kprobe_events"
 

@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# hook=direct: switching, and giving way. STACKHOG_HOOK=direct runs all the rest with it.
+# hook=direct: switching to it, and giving way to other users of direct calls.
+# STACKHOG_HOOK=direct runs all the other scripts with this hook.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -12,6 +13,10 @@ rows | head -n 7 | cut -d ' ' -f 1,2 >"$TMP/by_callback"
 
 mark_log
 if ! echo direct | dd of="$HOG/hook" 2>"$TMP/why"; then
+	if must_have_direct; then
+		fail "hook=direct can be chosen" "$(cat "$TMP/why"; log_since_mark)"
+		finish
+	fi
 	check "where there is none, the error is EOPNOTSUPP" grep -qi 'not supported' "$TMP/why"
 	check "with a line that says why" logged '^stackhog: hook: direct needs'
 	equal "and the callback stays" "$(get hook)" callback
@@ -25,7 +30,11 @@ is_direct() {
 
 trace canary
 equal "it gives the callback's record" "$(rows | head -n 7 | cut -d ' ' -f 1,2)" "$(cat "$TMP/by_callback")"
-[ ! -r "$TRACING/enabled_functions" ] || check "by a direct call" is_direct target
+if [ -r "$TRACING/enabled_functions" ]; then
+	check "by a direct call" is_direct target
+else
+	skip "by a direct call" "tracefs is not mounted"
+fi
 
 must set_to hook callback
 for rival in "1 a direct call" "2 a live patch"; do

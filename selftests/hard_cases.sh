@@ -26,12 +26,19 @@ echo "# recursion went $(fact count) deep"
 equal "recursion: every row is there" "$(rows | grep -c "^recurse $(compiled recurse) ")" "$(fact count)"
 check "recursion: the table adds up" adds_up
 
-# ftrace leaves its own addresses below the stack pointer, for such a frame to take in.
+# ftrace leaves its own addresses below the stack pointer, and a frame that grows takes them in.
 trace grown "0x$(grep -m 1 ' ftrace_caller$' /proc/kallsyms | cut -d ' ' -f 1)"
 equal "a frame that grew over the tracer's addresses is walked" "$(first_rows 3)" \
 	"target grown run_grown"
 check "and its table adds up" adds_up
-[ "$(trailer sizes)" != exact ] || check "and its caller's size is the compiler's" sizes_match run_grown
+if [ "$(trailer sizes)" = exact ]; then
+	check "and its caller's size is the compiler's" sizes_match run_grown
+elif walks && [ "${MACHINE#microblaze}" = "$MACHINE" ]; then
+	fail "and its caller's size is the compiler's" "the table is not exact"
+else
+	# MicroBlaze has no chain of frames either, and is exact only where prologues tell all.
+	skip "and its caller's size is the compiler's" "a search cannot tell where such a frame ends"
+fi
 
 trace old_registers
 check "an old exception's registers are not followed" sizes_match old_registers run_old_registers
@@ -60,7 +67,7 @@ check "fault: the walk goes through it" sizes_match fault_inner fault_outer
 check "fault: entry code holds the saved registers" [ "$(rows |
 	awk '/^fault_inner / { exit } $2 > most { most = $2 } END { print most }')" -ge "$REGS_SIZE" ]
 check "fault: the table adds up" adds_up
-! walks || equal "fault: and is exact" "$(trailer sizes)" exact
+equal "fault: and is $(expected_sizes)" "$(trailer sizes)" "$(expected_sizes)"
 must set_to through ""
 
 must set_to stack_trace_filter :mod:stackhog_visitor

@@ -2,12 +2,13 @@
 # shellcheck shell=sh
 # shellcheck disable=SC2034 # the scripts that source this use its variables
 #
-# Helpers for the selftests, which need no more than busybox. The environment:
+# Helpers for the selftests, which need no more than busybox. These variables steer them:
 #
 #   STACKHOG_MODULE      stackhog.ko, if it is not in the folder above or installed
 #   STACKHOG_HOOK        callback or direct
+#   STACKHOG_DIRECT      1 if hook=direct must work here, so that its absence is a failure
 #   STACKHOG_DISPOSABLE  1 allows what disturbs the machine or lasts until it reboots
-#   STACKHOG_SEARCHES    1 if it was built without its architecture's walker
+#   STACKHOG_SEARCHES    1 if the module was built without its architecture's walker
 #   STACKHOG_LONG        1 adds the tests that take minutes under emulation
 
 HERE=$(cd "$(dirname "$0")" && pwd)
@@ -32,6 +33,7 @@ pass() {
 	echo "ok $cases $1"
 }
 
+# skip NAME REASON. Under QEMU it is a failure unless qemu/harness/skips.py expects it.
 skip() {
 	pass "$1 # SKIP $2"
 }
@@ -80,7 +82,7 @@ skip_all() {
 	exit 4
 }
 
-# For a step that the rest can't do without.
+# Run a step that the rest of the script depends on. If it fails, so does the script.
 must() {
 	"$@" && return
 	fail "${0##*/} can go on" "failed: $*"
@@ -111,6 +113,10 @@ disposable() {
 
 long() {
 	[ "$STACKHOG_LONG" = 1 ]
+}
+
+must_have_direct() {
+	[ "$STACKHOG_DIRECT" = 1 ]
 }
 
 needs_long() {
@@ -152,7 +158,7 @@ unload() {
 load() {
 	must unload
 	try_load "$@" 2>"$TMP/said" && return
-	if [ "$HOOK" = direct ] && grep -qi 'not supported' "$TMP/said"; then
+	if [ "$HOOK" = direct ] && ! must_have_direct && grep -qi 'not supported' "$TMP/said"; then
 		skip_all "this kernel or architecture has no hook=direct"
 	fi
 	fail "stackhog loads" "$(cat "$TMP/said")"
@@ -186,7 +192,7 @@ fact() {
 	read -r fact_value <"$TEST/$1" && echo "$fact_value"
 }
 
-# Load one, and see that it is unloaded at exit.
+# Load a test module, and see that it is unloaded at exit.
 insert() {
 	insert_name=$1
 	shift
@@ -209,7 +215,7 @@ compiled() {
 		"$MODULES"/*.su
 }
 
-# What a function holds when ftrace's call is made in it.
+# The bytes of stack that a function has taken by the time it calls ftrace.
 entry_size() {
 	if [ "$(fact hook_after_prologue)" = 1 ]; then
 		compiled "$1"
@@ -237,8 +243,14 @@ trace() {
 	snap
 }
 
+# adds_up [FILE]: every table in the file holds a record, and keeps the rules of table.awk.
 adds_up() {
 	awk -v regs_size="$REGS_SIZE" -f "$HERE/table.awk" "${1:-$TABLE}"
+}
+
+# The same, for a file that may rightly have no record yet.
+adds_up_or_is_empty() {
+	awk -v regs_size="$REGS_SIZE" -v may_be_empty=1 -f "$HERE/table.awk" "${1:-$TABLE}"
 }
 
 has() {
@@ -273,6 +285,15 @@ walks() {
 	x86_64 | aarch64 | riscv64 | ppc64le | microblaze*) ;;
 	*) return 1 ;;
 	esac
+}
+
+# What the "sizes" trailer must say of an ordinary stack on this machine.
+expected_sizes() {
+	if walks; then
+		echo exact
+	else
+		echo approximate
+	fi
 }
 
 # Print each function whose row's size is not the compiler's.

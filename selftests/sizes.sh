@@ -6,8 +6,7 @@
 . "$(dirname "$0")/lib.sh"
 
 load $ONLY_TEST
-sizes=approximate
-! walks || sizes=exact
+sizes=$(expected_sizes)
 
 for kind in plain canary; do
 	if [ $kind = canary ] && [ "$(fact has_canary)" = 0 ]; then
@@ -17,7 +16,7 @@ for kind in plain canary; do
 	trace $kind
 	chain_is_right $kind $kind
 	equal "$kind: the maximum is the stack pointer's depth" "$(get stack_max_size)" "$(target_depth)"
-	equal "$kind: the trailer says $sizes" "$(trailer sizes)" $sizes
+	equal "$kind: the trailer says $sizes" "$(trailer sizes)" "$sizes"
 	check "$kind: and has no warning" not has '^# warning'
 done
 

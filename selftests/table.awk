@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Check what the interface promises of every table in a file, and print each breach.
+# A table without rows is one, unless the caller passes -v may_be_empty=1.
 
 function complain(why) {
 	print "table " tables ", row " rows ": " why
@@ -7,6 +8,8 @@ function complain(why) {
 }
 
 function finish() {
+	if (!rows && !may_be_empty)
+		complain("it is empty, where a record is expected")
 	if (rows != entries)
 		complain("the header says " entries " entries")
 	if (rows && rest)
@@ -22,7 +25,7 @@ function finish() {
 		finish()
 	tables++
 	entries = substr($4, 2) + 0
-	rows = sizes = empty = 0
+	rows = sizes = 0
 	next
 }
 

@@ -32,7 +32,11 @@ ls -R /sys/module >/dev/null
 snap hogs
 check "and outlived" has ' [0-9]*) '
 check "with tables that add up" adds_up
-! walks || check "and have no frame of stackhog's" not has '\[stackhog\]'
+if walks; then
+	check "and have no frame of stackhog's" not has '\[stackhog\]'
+else
+	skip "and have no frame of stackhog's" "a search may take an old address for a frame"
+fi
 equal "the hook is still the one asked for" "$(get hook)" "$HOOK"
 
 finish
