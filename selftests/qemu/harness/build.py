@@ -33,13 +33,13 @@ class Builder:
     strict: bool = False        # W=1, and any warning is an error
 
     def _make(self, name: str, files: Mapping[str, Path],
-              wrapper: bool = False) -> Path:
+              edit: sources.Edit | None = None, wrapper: bool = False) -> Path:
         folder = self.folder / name
-        # The test modules' Makefile calls kbuild; the others are read by it.
+        # With `wrapper`, the folder has a Makefile that calls kbuild itself.
         words = [f"KDIR={self.kernel.build}"] if wrapper else [
             "-C", str(self.kernel.build), f"M={folder}", "modules"]
         words += [*self.variables, *(STRICT if self.strict else [])]
-        sources.mirror(files, folder)
+        sources.mirror(files, folder, edit)
         output = self.kernel.make(folder, *words,
                                   log=self.folder / f"{name}.log")
         warnings = [line for line in output.splitlines()
@@ -47,7 +47,7 @@ class Builder:
                     and not HARMLESS.search(line)
                     and not line.startswith("/usr/src/")]
         if warnings and self.strict:
-            # Or the next run would find nothing to compile, and pass.
+            # Otherwise the next run would find nothing to compile, and pass.
             host.fresh(folder)
             raise host.Error("\n".join(warnings))
         for module in folder.glob("*.ko"):
@@ -55,7 +55,7 @@ class Builder:
         return folder
 
     def _sign(self, module: Path) -> None:
-        """With the key that a kernel built here has made for itself."""
+        """Sign a module, if its kernel was built here and has a key."""
         build = self.kernel.build
         if (build.is_relative_to(host.CACHE)
                 and (build / "certs/signing_key.pem").exists()
@@ -64,9 +64,9 @@ class Builder:
                            "certs/signing_key.pem", "certs/signing_key.x509",
                            module], cwd=build)
 
-    def stackhog(self) -> Path:
+    def stackhog(self, edit: sources.Edit | None = None) -> Path:
         files = sources.listing(host.REPO, *SOURCES)
-        return self._make("stackhog", files) / "stackhog.ko"
+        return self._make("stackhog", files, edit) / "stackhog.ko"
 
     def test_modules(self) -> Path:
         files = sources.listing(host.REPO / "selftests/modules", ".")

@@ -6,7 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from . import bench, host, lint, measure, packages, proof, suite
+from . import bench, host, lint, measure, packages, proof, suite, variants
 from .suite import Job
 from .targets import GROUPS, TARGETS, Target
 
@@ -63,27 +63,6 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _variants(target: Target) -> list[Job]:
-    name = target.name
-    if target.machine.kbuild == "riscv":
-        return [(f"{name} (no frame pointers)",
-                 partial(suite.searching, target, "CONFIG_FRAME_POINTER=",
-                         ["basics.sh", "sizes.sh", "hard_cases.sh"]))]
-    if target.machine.kbuild == "arm64":
-        return [(f"{name} (shift {rule}, must be caught)",
-                 partial(suite.wrong_shift, target, rule))
-                for rule in ("always", "never")]
-    # Like the architectures that have no folder, x86 does not move call sites.
-    jobs: list[Job] = [
-        (f"{name} (no folder under arch/)",
-         partial(suite.searching, target, "STACKHOG_ARCH=generic",
-                 ["basics.sh", "generic.sh"]))]
-    if target.machine.kbuild == "x86" and target.direct:
-        jobs.append((f"{name} (call-depth tracking)",
-                     partial(suite.call_depth_tracking, target)))
-    return jobs
-
-
 def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
     name = target.name
     if args.action in ("test", "soak"):
@@ -96,7 +75,7 @@ def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
                  partial(suite.soak, target, hook, 60 * args.minutes,
                          args.loads)) for hook in hooks]
     if args.action == "variants":
-        return _variants(target)
+        return variants.jobs(target)
     action = {"bench": bench.run, "proof": proof.run, "lint": lint.sparse,
               "packages": packages.run}
     return [(name, partial(action[args.action], target))]

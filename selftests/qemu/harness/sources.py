@@ -3,6 +3,7 @@
 
 import os
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Mapping
 
@@ -12,6 +13,22 @@ from . import host
 MANIFEST = ".sources"
 PRODUCTS = shutil.ignore_patterns(".*", "*.o", "*.ko", "*.mod", "*.mod.c",
                                   "*.su", "*.symvers", "*.order")
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A change that is made to the copy of one source, and to nothing else."""
+
+    name: str
+    file: str
+    old: str
+    new: str
+
+    def apply(self, content: bytes) -> bytes:
+        if content.count(self.old.encode()) != 1:
+            raise host.Error(f"{self.name}: {self.file} must have this text "
+                             f"exactly once: {self.old}")
+        return content.replace(self.old.encode(), self.new.encode())
 
 
 def listing(root: Path, *names: str) -> dict[str, Path]:
@@ -28,7 +45,8 @@ def listing(root: Path, *names: str) -> dict[str, Path]:
     return {str(path.relative_to(root)): path for path in sorted(paths)}
 
 
-def mirror(sources: Mapping[str, Path], folder: Path) -> None:
+def mirror(sources: Mapping[str, Path], folder: Path,
+           edit: Edit | None = None) -> None:
     """Make `folder` hold a copy of each of these sources, and of no other.
 
     If a source has gone since the last call, the folder starts afresh, which
@@ -37,6 +55,8 @@ def mirror(sources: Mapping[str, Path], folder: Path) -> None:
     than it must. Contents are compared, because times say nothing when two
     checkouts share a cache.
     """
+    if edit and edit.file not in sources:
+        raise host.Error(f"{edit.name}: there is no {edit.file}")
     manifest = folder / MANIFEST
     if not (manifest.exists()
             and set(manifest.read_text().splitlines()) <= set(sources)):
@@ -47,6 +67,8 @@ def mirror(sources: Mapping[str, Path], folder: Path) -> None:
             content = source.read_bytes()
         except OSError as error:
             raise host.Error(f"{source}: {error.strerror}") from error
+        if edit and edit.file == name:
+            content = edit.apply(content)
         copy = folder / name
         if not copy.exists() or copy.read_bytes() != content:
             copy.parent.mkdir(parents=True, exist_ok=True)

@@ -4,20 +4,23 @@
 import re
 import shlex
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable, Iterator, Sequence
 
-from . import host, userland
+from . import host, skips, userland
 from .build import Builder, kernel_of
 from .guest import Guest, Outcome, SCRIPTS
 from .kernel import Kernel
+from .skips import Run
+from .sources import Edit
 from .targets import Target
 
 SELFTESTS = host.REPO / "selftests"
-# The distribution's own, for the workloads and the tunnels.
+# The kernel's own modules that the workloads and the tunnels need.
 MODULES = ["crc32c_generic", "ext4", "loop", "overlay", "veth", "ip_gre"]
-# These are slow to emulate, and nothing to stackhog. Long runs leave them on.
+# These arguments switch off what is slow to emulate and has no bearing on
+# stackhog. Long runs do without them.
 HASTE = "cryptomgr.notests init_on_alloc=0 kpti=0 rcupdate.rcu_expedited=1"
 
 
@@ -44,22 +47,43 @@ class Tally:
             self.failed += 1
             self.notes.append(f"not ok: {what}")
 
-    def read(self, outcome: Outcome) -> None:
-        """Count the cases, which run_tests.sh prints behind `# `."""
-        failed_before = self.failed
+    def _skip(self, run: Run, script: str, case: str, reason: str) -> None:
+        what = case if case == script else f"{script}: {case}"
+        if skips.is_expected(run, script, case, reason):
+            self.skipped += 1
+            self.notes.append(f"skip: {what} # SKIP {reason}")
+        else:
+            self.check(False, f"{what}: a skip that harness/skips.py does "
+                       f"not expect: {reason}")
+
+    def _read_script(self, run: Run, script: str, text: str) -> None:
+        """Count one script's cases, which run_tests.sh prints behind `# `."""
         failing = False
-        for line in outcome.output.splitlines():
+        for line in text.splitlines():
             if not line.startswith("# # "):
                 failing = line.startswith("# not ok")
-            if re.match(r"# ok \d+ .*# SKIP", line):
-                self.skipped += 1
-                self.notes.append(re.sub(r"# ok \d+", "skip:", line))
+            if found := re.fullmatch(r"# ok \d+ (.*?) # SKIP ?(.*)", line):
+                self._skip(run, script, found[1], found[2])
             elif re.match(r"# ok \d+", line):
                 self.passed += 1
             elif re.match(r"# not ok \d+", line):
                 self.check(False, line.split(" ", 4)[4])
             elif failing or line.startswith("not ok"):
                 self.notes.append(line)
+            elif line.startswith("ok "):
+                # The runner's verdict, which goes by the exit status alone.
+                if "\n# 1.." not in text:
+                    self.check(False, f"{script} ended without its plan")
+                elif line.endswith("# SKIP") and text.count("# SKIP") == 1:
+                    self._skip(run, script, script, "it gave no reason")
+
+    def read(self, run: Run, outcome: Outcome) -> None:
+        """Count the results of a guest that ran run_tests.sh."""
+        failed_before = self.failed
+        _, *parts = re.split(r"^# selftests: stackhog: (\S+)$",
+                             outcome.output, flags=re.M)
+        for script, text in zip(parts[::2], parts[1::2]):
+            self._read_script(run, script, text)
         if outcome.trouble or (outcome.status
                                and self.failed == failed_before):
             self.check(False, outcome.trouble or "a script failed")
@@ -74,20 +98,21 @@ def log_of(target: Target, name: str) -> Path:
     return host.CACHE / "logs" / f"{target.name}-{name}.log"
 
 
-def build_folder(kernel: Kernel, variables: Sequence[str] = ()) -> Path:
+def build_folder(kernel: Kernel, variant: Sequence[str] = ()) -> Path:
     return host.CACHE / "build" / re.sub(
-        r"[^\w.-]", "_", "-".join([kernel.name, *variables]))
+        r"[^\w.-]", "_", "-".join([kernel.name, *variant]))
 
 
-def prepare(target: Target, variables: Sequence[str] = ()) -> Guest:
+def prepare(target: Target, variables: Sequence[str] = (),
+            edit: Edit | None = None) -> Guest:
     """A guest with the command, and the module and selftests in /stackhog."""
     kernel = kernel_of(target)
-    folder = build_folder(kernel, variables)
+    folder = build_folder(kernel, [*variables, *([edit.name] if edit else [])])
     guest = Guest(kernel)
     with host.locked(folder):
         host.say(f"{target.name}: building the modules")
         builder = Builder(kernel, folder, variables, strict=True)
-        guest.files.add_files("stackhog", [builder.stackhog()])
+        guest.files.add_files("stackhog", [builder.stackhog(edit)])
         tests = builder.test_modules()
         guest.files.add_files("stackhog/selftests/modules",
                               [*tests.glob("*.ko"), *tests.glob("*.su")])
@@ -101,25 +126,29 @@ def prepare(target: Target, variables: Sequence[str] = ()) -> Guest:
     return guest
 
 
-def selftests(names: Sequence[str], **settings: object) -> str:
+def selftests(run: Run, names: Sequence[str], **more: int) -> str:
+    """The guest's script to run these selftests, or all if none is named."""
+    settings = {"hook": run.hook, "long": int(run.long), "disposable": 1,
+                "searches": int(run.searches),
+                "direct": int(run.target.direct), **more}
     words = [f"STACKHOG_{key.upper()}={value}"
              for key, value in settings.items()]
     return (f"cd /stackhog/selftests && exec env "
             f"{shlex.join([*words, './run_tests.sh', *names])}\n")
 
 
-def _other_boots(target: Target, guest: Guest, tally: Tally) -> None:
-    """What can't share a boot with anything else."""
+def _other_boots(run: Run, guest: Guest, tally: Tally) -> None:
+    """Run the tests that each need a boot of their own."""
     crash = guest.run("exec /stackhog/selftests/crash.sh\n",
-                      log_of(target, "crash"), timeout=120,
+                      log_of(run.target, "crash"), timeout=120,
                       arguments=f"{HASTE} panic_print=0")
     tally.check(re.search(
         r"stackhog: deepest stack before the crash.*\n(.*\n){2,6}"
         r".* \d+\) +\d+ +\d+ +overflow_step\+", crash.console),
         f"a crash prints the deepest record: see {crash.log}")
-    tally.read(guest.run(selftests(["no_debugfs.sh"]),
-                         log_of(target, "no-debugfs"), timeout=120,
-                         arguments=f"{HASTE} debugfs=off"))
+    tally.read(run, guest.run(selftests(run, ["no_debugfs.sh"]),
+                              log_of(run.target, "no-debugfs"), timeout=120,
+                              arguments=f"{HASTE} debugfs=off"))
 
 
 def run_target(target: Target, hook: str, names: Sequence[str],
@@ -128,11 +157,11 @@ def run_target(target: Target, hook: str, names: Sequence[str],
     guest = prepare(target)
     guest.crowded = long
     host.say(f"{target.name}: running the selftests with hook={hook}")
-    tally.read(guest.run(
-        selftests(names, hook=hook, disposable=1, long=int(long)),
-        log_of(target, hook), arguments="" if long else HASTE))
+    run = Run(target, hook, long)
+    tally.read(run, guest.run(selftests(run, names), log_of(target, hook),
+                              arguments="" if long else HASTE))
     if not names and hook == "callback":
-        _other_boots(target, guest, tally)
+        _other_boots(run, guest, tally)
     return tally
 
 
@@ -167,45 +196,9 @@ def soak(target: Target, hook: str, seconds: int, loads: int) -> Tally:
     guest.crowded = True
     host.say(f"{target.name}: {seconds} s of churn and {loads} loads "
              f"with hook={hook}")
-    tally.read(guest.run(
-        selftests(["churn.sh", "loading.sh"], hook=hook, disposable=1,
-                  long=1, seconds=seconds, loads=loads),
+    run = Run(target, hook, long=True)
+    tally.read(run, guest.run(
+        selftests(run, ["churn.sh", "loading.sh"], seconds=seconds,
+                  loads=loads),
         log_of(target, f"soak-{hook}")))
-    return tally
-
-
-def wrong_shift(target: Target, rule: str) -> Tally:
-    """The size test must fail when arm64's shift follows a fixed rule."""
-    guest = prepare(target, [f"KCFLAGS=-DSTACKHOG_SHIFT_{rule.upper()}"])
-    outcome = guest.run(selftests(["sizes.sh"]), log_of(target, rule))
-    tally = Tally()
-    tally.check(not outcome.trouble and re.search(
-        r"^# not ok .*sizes equal the compiler's", outcome.output, re.M),
-        f"the size test missed the wrong rule: see {outcome.log}")
-    return tally
-
-
-def searching(target: Target, variable: str, names: Sequence[str]) -> Tally:
-    """Test a build that `variable` leaves to the generic walker."""
-    guest = prepare(target, [variable])
-    tally = Tally()
-    tally.read(guest.run(selftests(names, searches=1),
-                         log_of(target, "searching")))
-    return tally
-
-
-def call_depth_tracking(target: Target) -> Tally:
-    """This mitigation rewrites every call, and is only for Intel CPUs."""
-    guest = prepare(replace(target, machine=replace(
-        target.machine,
-        options=f"{target.machine.options} -cpu Skylake-Server")))
-    outcome = guest.run(
-        "cat /sys/devices/system/cpu/vulnerabilities/retbleed\n"
-        + selftests(["sizes.sh", "hard_cases.sh", "brink.sh", "direct.sh"],
-                    hook="direct", disposable=1),
-        log_of(target, "call-depth"),
-        arguments=f"{HASTE} spectre_v2=retpoline retbleed=stuff")
-    tally = Tally()
-    tally.check("Mitigation: Stuffing" in outcome.output, "it is in force")
-    tally.read(outcome)
     return tally

@@ -15,10 +15,10 @@ class Mirror(ScratchCase):
         for name in "Kbuild", "module/a.c", "module/a.h":
             self.write(f"checkout/{name}", name)
 
-    def mirror(self) -> list[str]:
+    def mirror(self, edit: sources.Edit | None = None) -> list[str]:
         """Bring the copy up to date, and list it."""
         sources.mirror(sources.listing(self.checkout, "Kbuild", "module"),
-                       self.copy)
+                       self.copy, edit)
         return sorted(str(path.relative_to(self.copy))
                       for path in self.copy.rglob("[!.]*") if path.is_file())
 
@@ -59,6 +59,19 @@ class Mirror(ScratchCase):
         for name in "a.o", ".a.o.cmd", "a.mod.c", ".tmp/b.c":
             self.write(f"checkout/module/{name}")
         self.assertEqual(self.mirror(), ["Kbuild", "module/a.c", "module/a.h"])
+
+    def test_an_edit_changes_the_copy_alone(self) -> None:
+        self.mirror(sources.Edit("test", "module/a.h", "a.h", "edited"))
+        self.assertEqual([(root / "module/a.h").read_text()
+                          for root in (self.checkout, self.copy)],
+                         ["module/a.h", "module/edited"])
+
+    def test_an_edit_must_find_its_text_once(self) -> None:
+        self.write("checkout/module/a.h", "twice twice")
+        for file, old in (("module/a.h", "absent"), ("module/a.h", "twice"),
+                          ("module/b.h", "twice")):
+            with self.assertRaisesRegex(host.Error, file):
+                self.mirror(sources.Edit("test", file, old, "new"))
 
     def test_a_missing_source_is_explained(self) -> None:
         (self.checkout / "Kbuild").unlink()
