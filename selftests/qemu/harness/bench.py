@@ -1,20 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
 """`bench`: count the instructions that each tracer adds."""
 
-from . import host, suite
+from . import host, limits, suite
+from .limits import WORKLOADS, Counts
 from .targets import Target
 
-WORKLOADS = {"calls": ("a call", 100000), "syscalls": ("a system call", 20000),
-             "forks": ("fork and exec", 30), "files": ("file work", 1)}
 MODES = {"kernel": "the kernel's tracer", "empty": "an empty callback",
          "disabled": "enabled=0", "callback": "hook=callback",
          "callback,many": "  with 20 more names", "direct": "hook=direct",
          "direct,many": "  with 20 more names"}
 
 
-def _report(counts: dict[tuple[str, str], int]) -> list[str]:
+def _report(counts: Counts) -> list[str]:
     def added(mode: str, workload: str) -> int:
-        return counts[mode, workload] - counts["none", workload]
+        return limits.added(counts, mode, workload)
 
     lines = ["instructions added (and over those that the kernel's tracer "
              "adds)",
@@ -61,4 +60,9 @@ def run(target: Target) -> suite.Tally:
     counts = {(words[0], words[1]): int(words[2])
               for line in output.require_success().splitlines()
               if len(words := line.split()) == 3}
-    return suite.Tally(passed=1, notes=_report(counts))
+    tally = suite.Tally(passed=1, notes=_report(counts))
+    if target.benched:
+        limits.check(target, counts, tally)
+    else:
+        tally.notes.append("the manual sets no limits for this target")
+    return tally

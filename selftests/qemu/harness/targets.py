@@ -17,9 +17,10 @@ class Machine:
     options: str
     console: str
     smp: bool = True
-    # With a thread to each CPU, QEMU's x86 misses code patching and oopses.
+    # Whether each CPU may have a thread of its own. If QEMU's x86 CPUs do,
+    # they miss each other's code patching, and the guest oopses.
     parallel: bool = True
-    # Its spin loops yield, so that running its CPUs in turn saves host time.
+    # Whether spin loops yield, so that running the CPUs in turn is quicker.
     yields: bool = False
     # A module under harness/ that builds what Debian does not ship.
     recipe: str = ""
@@ -75,10 +76,18 @@ class Target:
 
     @property
     def direct(self) -> bool:
-        """Whether a run with hook=direct has anything to test."""
+        """Whether hook=direct must work here."""
         old = (isinstance(self.kernel, Stock)
                and self.kernel.series in ("5.10", "6.1"))
         return self.machine.kbuild in ("x86", "arm64", "riscv") and not old
+
+    @property
+    def benched(self) -> bool:
+        """Whether the manual gives its costs.
+
+        It does for the stock kernels, and for a machine that has none.
+        """
+        return isinstance(self.kernel, Stock) or not self.machine.debian
 
 
 TARGETS = {target.name: target for target in (
@@ -107,6 +116,7 @@ TARGETS = {target.name: target for target in (
 
 GROUPS = {
     "default": ["x86_64", "arm64", "arm64-pauth"],
+    "architectures": ["x86_64", "arm64", "riscv64", "ppc64le", "armhf"],
     "all": [name for name, target in TARGETS.items()
             if isinstance(target.kernel, Stock)],
 }
