@@ -23,6 +23,14 @@ def kernel_of(target: Target) -> Kernel:
     return built.get(target.name, target.machine, target.kernel)
 
 
+def objects_of(module: Path) -> list[Path]:
+    """The objects that kbuild linked into a module, from its folder."""
+    folder = module.parent
+    return [(folder / word).relative_to(folder)
+            for word in module.with_suffix(".mod").read_text().split()
+            if word.endswith(".o")]
+
+
 @dataclass(frozen=True)
 class Builder:
     """Builds for one kernel, in one folder of the cache."""

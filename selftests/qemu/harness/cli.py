@@ -6,9 +6,10 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from . import bench, host, lint, measure, packages, proof, suite, variants
+from . import (bench, host, layout, lint, measure, packages, proof, suite,
+               variants)
 from .suite import Job
-from .targets import GROUPS, TARGETS, Target
+from .targets import GROUPS, TARGETS, X86_64, Target
 
 
 def _targets(text: str) -> list[Target]:
@@ -34,7 +35,8 @@ def _parser() -> argparse.ArgumentParser:
         description="Run stackhog under QEMU. See Documentation/testing.rst.")
     commands = parser.add_subparsers(dest="action", required=True)
 
-    def add(name: str, targets: str, text: str) -> argparse.ArgumentParser:
+    def add(name: str, targets: str | None,
+            text: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=text)
         command.add_argument("--targets", type=_targets, default=targets)
         return command
@@ -42,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     add("demo", "x86_64", "trace real file-system work")
     add("bench", "x86_64 arm64", "count the instructions that tracing adds")
     add("proof", "x86_64-fp arm64-clang", "compare sizes with the compiler's")
-    add("lint", "x86_64 arm64", "run checkpatch and sparse")
+    add("lint", None, "run checkpatch and sparse, and check the layout")
     add("packages", "x86_64", "build the packages, and try what they install")
     add("variants", "x86_64 arm64 riscv64", "test other builds and boots")
     test = add("test", "default", "run the selftests")
@@ -63,6 +65,18 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _lint_jobs(targets: list[Target] | None) -> list[Job]:
+    jobs: list[Job] = [
+        ("checkpatch", lint.checkpatch), ("folders", layout.folder_sizes),
+        ("the command (circles)", partial(layout.command, X86_64))]
+    jobs += [(f"{target.name} (sparse)", partial(lint.sparse, target))
+             for target in targets or _targets("x86_64 arm64")]
+    # Each architecture links other objects into the module.
+    jobs += [(f"{target.name} (circles)", partial(layout.module, target))
+             for target in targets or _targets("architectures")]
+    return jobs
+
+
 def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
     name = target.name
     if args.action in ("test", "soak"):
@@ -76,8 +90,7 @@ def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
                          args.loads)) for hook in hooks]
     if args.action == "variants":
         return variants.jobs(target)
-    action = {"bench": bench.run, "proof": proof.run, "lint": lint.sparse,
-              "packages": packages.run}
+    action = {"bench": bench.run, "proof": proof.run, "packages": packages.run}
     return [(name, partial(action[args.action], target))]
 
 
@@ -90,9 +103,8 @@ def _run(args: argparse.Namespace) -> int:
             args.modules, [Path(name) for name in args.files], args.parameters)
             for target in args.targets)
 
-    jobs = [job for target in args.targets for job in _jobs(args, target)]
-    if args.action == "lint":
-        jobs.insert(0, ("checkpatch", lint.checkpatch))
+    jobs = (_lint_jobs(args.targets) if args.action == "lint" else
+            [job for target in args.targets for job in _jobs(args, target)])
     return suite.conclude(suite.run_all(jobs))
 
 

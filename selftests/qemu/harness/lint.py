@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-"""`lint`: the kernel's own checkers, which need its source and headers."""
+"""The part of `lint` that runs the kernel's checkpatch and sparse."""
 
 import re
 
 from . import buildroot, built, host, suite
-from .build import Builder, kernel_of
+from .build import Builder, kernel_of, objects_of
 from .targets import Target
 
 # The rule against version checks is for code in the kernel's tree, and tools/
@@ -34,10 +34,14 @@ def sparse(target: Target) -> suite.Tally:
     folder = suite.build_folder(kernel)
     with host.locked(folder):
         builder = Builder(kernel, folder, ["C=2"], strict=True)
-        builder.stackhog()
+        module = builder.stackhog()
         builder.test_modules()
-        tally = suite.Tally()
-        tally.check(re.search(r"CHECK .*hook\.c",
-                              (folder / "stackhog.log").read_text()),
-                    "sparse ran")
+        log = (folder / "stackhog.log").read_text()
+        files = [path.with_suffix(".c") for path in objects_of(module)]
+        missed = [str(file) for file in files
+                  if (module.parent / file).exists() and not re.search(
+                      rf"CHECK .*\b{re.escape(str(file))}$", log, re.M)]
+    tally = suite.Tally()
+    tally.check(files and not missed,
+                f"sparse read every source: it missed {' '.join(missed)}")
     return tally
