@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# kbuild reads Kbuild, not this. Documentation/testing.rst describes the QEMU targets.
+# kbuild reads Kbuild, not this file. Documentation/testing.rst describes the goals
+# that run under QEMU.
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 KBUILD = $(MAKE) -C $(KDIR) M=$(CURDIR)
@@ -18,7 +19,8 @@ headers:
 tools:
 	$(MAKE) -C tools
 
-# Not modules_install, which may strip the names that tables need, or sign again.
+# This avoids modules_install, which may strip the symbols that stack tables need, or
+# sign the module a second time.
 install: modules tools
 	install -D -m 644 stackhog.ko $(INSTALLED)
 	$(DEPMOD)
@@ -33,7 +35,8 @@ clean:
 	if [ -f $(KDIR)/Makefile ]; then $(KBUILD) clean; fi
 	if [ -d tools ]; then $(MAKE) -C tools clean; fi
 
-# $(call option,NAME,VARIABLE) passes a variable on as it was typed, if it was.
+# $(call option,NAME,VARIABLE) passes a variable to the harness exactly as it was
+# typed, and passes nothing if the user did not set it.
 option = $(if $(filter command environment,$(origin $2)),--$1='$(subst ','\'',$(value $2))')
 OPTIONS = $(call option,targets,TARGETS)
 

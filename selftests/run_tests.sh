@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Run the named scripts, or all of the Makefile's, as the kselftest runner would.
-# Unlike that, fail if one of them does.
+# Unlike that runner, exit with a failure if any of them fails.
 
 cd "$(dirname "$0")" || exit 1
 if [ $# -eq 0 ]; then

@@ -37,7 +37,7 @@ def linux(*members: str) -> Path:
 
 
 def _options(text: str) -> dict[str, str]:
-    """The options that a config sets or unsets; the last word counts."""
+    """The options that a config sets or unsets; the last line counts."""
     return {name: value for name, value in re.findall(
         r"^(?:# )?(CONFIG_\w+)(?:=(.*)| is not set)$", text, re.M)}
 

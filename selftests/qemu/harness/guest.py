@@ -64,7 +64,7 @@ class Outcome:
 class Guest:
     kernel: Kernel
     files: Initramfs = field(default_factory=Initramfs)
-    crowded: bool = False       # four CPUs, if they can really run at once
+    crowded: bool = False       # use four CPUs, if they can run at once
 
     def _command(self, initrd: Path, arguments: str,
                  counting: bool) -> list[str]:
@@ -129,7 +129,7 @@ def _console(command: Sequence[str], timeout: float) -> Iterator[str]:
                 data = os.read(qemu.stdout.fileno(), 65536)
                 *lines, rest = (rest + (data or b"\n")).split(b"\n")
                 for line in lines:
-                    # A kernel that only complains is hung all the same.
+                    # Kernel messages do not count as progress.
                     if not line.startswith(b"["):
                         deadline = time.monotonic() + timeout
                     yield line.decode(errors="replace").replace("\r", "")

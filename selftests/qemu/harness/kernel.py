@@ -44,7 +44,7 @@ class Kernel:
     image: Path
     build: Path                 # what KDIR= names, inside the build root
     modules: Path | None = None  # a folder of .ko files, at any depth
-    outside: tuple[Path, ...] = ()  # what a build reads, out of the cache
+    outside: tuple[Path, ...] = ()  # folders beyond the cache that make reads
 
     def make(self, folder: Path, *words: str, log: Path) -> str:
         """Run make in a folder of the cache, with this kernel's compiler."""
@@ -61,7 +61,7 @@ def recipe_step(machine: Machine, step: str) -> Path:
 
 
 def busybox(machine: Machine) -> Path:
-    """The guest's whole user space, statically linked."""
+    """The guest's shell and utilities, as one static program."""
     if machine.recipe:
         return recipe_step(machine, "busybox")
     folder = host.CACHE / "busybox" / machine.debian

@@ -13,7 +13,8 @@ SYSROOT = HOME / "sysroot"
 PACKAGES = ["bison", "bzip2", "flex", "g++", "libgmp-dev", "libmpc-dev",
             "libmpfr-dev", "m4", "rsync"]
 MAKE = f"make -j{host.JOBS} MAKEINFO=true"
-# GCC enters _mcount with a break, through r16. The kernel's returns by r15.
+# GCC calls _mcount with a break instruction that links through r16, but the
+# kernel's _mcount returns through r15. This is GCC's text and its replacement.
 PROFILER = (r'"\tbrki\tr16,_mcount\n"', r'"\tbralid\tr15,_mcount\n\tnop\n"')
 
 

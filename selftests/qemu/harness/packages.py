@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""`packages`: install the last commit in each way, and do the main job."""
+"""`packages`: install the last commit in each way, and trace with it."""
 
 from pathlib import Path
 

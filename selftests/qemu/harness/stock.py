@@ -28,7 +28,11 @@ def _unpack(machine: Machine, stock: Stock, release: str, into: Path) -> None:
 
 
 def _fetch(machine: Machine, stock: Stock, folder: Path) -> str:
-    """Names change every few weeks, and a listed one may not be served."""
+    """Unpack the newest kernel of a series, and return its release.
+
+    Debian renames these packages every few weeks, and a mirror may list one
+    that it no longer serves, so older ones are tried in turn.
+    """
     prefix = "linux-image-"
     images = Archive(stock.suite, machine.debian).names(
         rf"{prefix}{re.escape(stock.series)}\.\d+(-\d+|\+\w+)?"
@@ -42,7 +46,7 @@ def _fetch(machine: Machine, stock: Stock, folder: Path) -> str:
             _unpack(machine, stock, release, host.fresh(folder))
             return release
         except host.Error as error:
-            host.say(f"{release} is not to be had: {host.tail(str(error), 2)}")
+            host.say(f"{release} is not available: {host.tail(str(error), 2)}")
             failure = error
     raise failure
 
