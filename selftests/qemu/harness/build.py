@@ -2,18 +2,15 @@
 """Build stackhog and other modules for a target, outside the source tree."""
 
 import re
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence
+from typing import Mapping, Sequence
 
-from . import buildroot, built, host, stock
+from . import buildroot, built, host, sources, stock
 from .kernel import Kernel
 from .targets import Stock, Target
 
 SOURCES = ["Kbuild", "VERSION", "module", "arch"]
-PRODUCTS = shutil.ignore_patterns(".*", "*.o", "*.ko", "*.mod", "*.mod.c",
-                                  "*.su", "*.symvers", "*.order")
 # The tests read no debug information, which takes long to make and to load.
 STRICT = ["W=1", "CONFIG_DEBUG_INFO=", "CONFIG_DEBUG_INFO_BTF_MODULES="]
 # Mismatches that come of building with another compiler than the kernel's.
@@ -26,19 +23,12 @@ def kernel_of(target: Target) -> Kernel:
     return built.get(target.name, target.machine, target.kernel)
 
 
-def _copy_if_changed(source: str, copy: str) -> None:
-    """Times say nothing when two checkouts share a cache."""
-    if not (Path(copy).exists()
-            and Path(copy).read_bytes() == Path(source).read_bytes()):
-        shutil.copy(source, copy)
-
-
-def copy_sources(source: Path, copy: Path) -> None:
-    if source.is_dir():
-        shutil.copytree(source, copy, ignore=PRODUCTS, dirs_exist_ok=True,
-                        copy_function=_copy_if_changed)
-    else:
-        _copy_if_changed(str(source), str(copy))
+def objects_of(module: Path) -> list[Path]:
+    """The objects that kbuild linked into a module, from its folder."""
+    folder = module.parent
+    return [(folder / word).relative_to(folder)
+            for word in module.with_suffix(".mod").read_text().split()
+            if word.endswith(".o")]
 
 
 @dataclass(frozen=True)
@@ -50,16 +40,14 @@ class Builder:
     variables: Sequence[str] = ()
     strict: bool = False        # W=1, and any warning is an error
 
-    def _make(self, name: str, sources: Sequence[Path], into: str = "",
-              wrapper: bool = False) -> Path:
+    def _make(self, name: str, files: Mapping[str, Path],
+              edit: sources.Edit | None = None, wrapper: bool = False) -> Path:
         folder = self.folder / name
-        # The test modules' Makefile calls kbuild; the others are read by it.
+        # With `wrapper`, the folder has a Makefile that calls kbuild itself.
         words = [f"KDIR={self.kernel.build}"] if wrapper else [
             "-C", str(self.kernel.build), f"M={folder}", "modules"]
         words += [*self.variables, *(STRICT if self.strict else [])]
-        folder.mkdir(parents=True, exist_ok=True)
-        for source in sources:
-            copy_sources(source, folder / (into or source.name))
+        sources.mirror(files, folder, edit)
         output = self.kernel.make(folder, *words,
                                   log=self.folder / f"{name}.log")
         warnings = [line for line in output.splitlines()
@@ -67,7 +55,7 @@ class Builder:
                     and not HARMLESS.search(line)
                     and not line.startswith("/usr/src/")]
         if warnings and self.strict:
-            # Or the next run would find nothing to compile, and pass.
+            # Otherwise the next run would find nothing to compile, and pass.
             host.fresh(folder)
             raise host.Error("\n".join(warnings))
         for module in folder.glob("*.ko"):
@@ -75,7 +63,7 @@ class Builder:
         return folder
 
     def _sign(self, module: Path) -> None:
-        """With the key that a kernel built here has made for itself."""
+        """Sign a module, if its kernel was built here and has a key."""
         build = self.kernel.build
         if (build.is_relative_to(host.CACHE)
                 and (build / "certs/signing_key.pem").exists()
@@ -84,15 +72,16 @@ class Builder:
                            "certs/signing_key.pem", "certs/signing_key.x509",
                            module], cwd=build)
 
-    def stackhog(self) -> Path:
-        sources = [host.REPO / name for name in SOURCES]
-        return self._make("stackhog", sources) / "stackhog.ko"
+    def stackhog(self, edit: sources.Edit | None = None) -> Path:
+        files = sources.listing(host.REPO, *SOURCES)
+        return self._make("stackhog", files, edit) / "stackhog.ko"
 
     def test_modules(self) -> Path:
-        return self._make("tests", [host.REPO / "selftests/modules"], ".",
-                          wrapper=True)
+        files = sources.listing(host.REPO / "selftests/modules", ".")
+        return self._make("tests", files, wrapper=True)
 
     def foreign(self, source: Path) -> list[Path]:
         """A user's own module, from a folder with a Kbuild or Makefile."""
         host.fresh(self.folder / "foreign")
-        return sorted(self._make("foreign", [source], ".").rglob("*.ko"))
+        folder = self._make("foreign", sources.listing(source, "."))
+        return sorted(folder.rglob("*.ko"))
