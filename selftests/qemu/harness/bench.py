@@ -52,7 +52,8 @@ def _report(counts: Counts) -> list[str]:
 
 
 def run(target: Target) -> suite.Tally:
-    guest = suite.prepare(target)
+    # The file work drops the page cache, which takes longer with more files.
+    guest = suite.prepare(target, programs=False)
     host.say(f"{target.name}: counting instructions")
     output = guest.run("exec /stackhog/selftests/bench.sh\n",
                        suite.log_of(target, "bench"), counting=True,

@@ -104,8 +104,11 @@ def build_folder(kernel: Kernel, variant: Sequence[str] = ()) -> Path:
 
 
 def prepare(target: Target, variables: Sequence[str] = (),
-            edit: Edit | None = None) -> Guest:
-    """A guest with the command, and the module and selftests in /stackhog."""
+            edit: Edit | None = None, programs: bool = True) -> Guest:
+    """A guest with the module and the selftests in /stackhog.
+
+    With `programs`, it also has the command and the selftests' programs.
+    """
     kernel = kernel_of(target)
     folder = build_folder(kernel, [*variables, *([edit.name] if edit else [])])
     guest = Guest(kernel)
@@ -120,7 +123,8 @@ def prepare(target: Target, variables: Sequence[str] = (),
         *SELFTESTS.glob("*.sh"), *SELFTESTS.glob("*.awk"),
         SELFTESTS / "Makefile"])
     guest.files.add_files("stackhog/selftests", SCRIPTS.glob("*.sh"))
-    userland.add(guest.files, target.machine)
+    if programs:
+        userland.add(guest.files, target.machine)
     if kernel.modules:
         guest.files.add_modules([kernel.modules], MODULES)
     return guest
