@@ -57,6 +57,10 @@ EXPECTED = [
     Skip("whole_kernel.sh", WHOLE, "it is long", lambda run: not run.long),
     Skip("churn.sh", WHOLE, "it is long", lambda run: not run.long),
 
+    # What the harness does not build.
+    Skip("command.sh", WHOLE, "is not built for this machine",
+         lambda run: not run.target.machine.userland),
+
     # What the kernel's version or configuration lacks.
     Skip("direct.sh", "hook=direct", "has none",
          lambda run: not run.target.direct),
@@ -88,7 +92,7 @@ EXPECTED = [
     Skip("churn.sh", "churn: beside kretprobes", "cannot be set",
          lambda run: run.on("riscv", "microblaze")),
 
-    # MicroBlaze has one CPU, a small kernel and no Debian port.
+    # MicroBlaze has one CPU and a small kernel.
     Skip("sizes.sh", "the chain with canaries", "no stack protector",
          _microblaze),
     Skip("hard_cases.sh", "tail call", "makes none", _microblaze),
@@ -98,7 +102,6 @@ EXPECTED = [
     Skip("irq_stacks.sh", "a CPU that came later", "no CPU", _microblaze),
     Skip("irq_stacks.sh", "tunnels", "no namespaces", _microblaze),
     Skip("churn.sh", "churn: hotplug", "no CPU", _microblaze),
-    Skip("command.sh", WHOLE, "is not built for this machine", _microblaze),
 ]
 
 

@@ -24,6 +24,9 @@ class Machine:
     yields: bool = False
     # A module under harness/ that builds what Debian does not ship.
     recipe: str = ""
+    # Whether its guests get the command and the selftests' programs, which
+    # need Debian's libraries for it.
+    userland: bool = True
 
 
 X86_64 = Machine("x86", "x86_64-linux-gnu", "amd64", "arch/x86/boot/bzImage",
@@ -37,10 +40,11 @@ ARM64_PAUTH = replace(
 RISCV64 = Machine("riscv", "riscv64-linux-gnu", "riscv64",
                   "arch/riscv/boot/Image", "qemu-system-riscv64",
                   "qemu-system-misc", "-M virt -m 1024", "ttyS0")
+# Not every mirror serves the current C library for ppc64el.
 PPC64LE = Machine("powerpc", "powerpc64le-linux-gnu", "ppc64el", "vmlinux",
                   "qemu-system-ppc64", "qemu-system-ppc",
                   "-M pseries,x-vof=on -cpu power9 -m 2048", "hvc0",
-                  parallel=False)
+                  parallel=False, userland=False)
 ARMHF = Machine("arm", "arm-linux-gnueabihf", "armhf", "arch/arm/boot/zImage",
                 "qemu-system-arm", "qemu-system-arm", "-M virt -m 768",
                 "ttyAMA0")
@@ -48,7 +52,7 @@ MICROBLAZE = Machine("microblaze", "microblazeel-linux-musl", "",
                      "arch/microblaze/boot/linux.bin",
                      "qemu-system-microblazeel", "qemu-system-misc",
                      "-M petalogix-s3adsp1800 -m 128", "ttyUL0", smp=False,
-                     recipe="microblaze")
+                     recipe="microblaze", userland=False)
 
 
 @dataclass(frozen=True)

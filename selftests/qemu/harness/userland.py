@@ -106,8 +106,8 @@ def _libraries(machine: Machine, programs: Iterable[Path]) -> dict[str, Path]:
 
 
 def add(files: Initramfs, machine: Machine) -> None:
-    """Put the command and the programs into a guest, if Debian has a port."""
-    if not machine.debian:
+    """Put the command and the programs into a guest that can have them."""
+    if not machine.userland:
         return
     with command(machine) as tools, _programs(machine) as programs:
         files.add_file("bin/stackhog", tools / "stackhog")
