@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # make [WERROR=1]	build ./stackhog
+# make O=DIR		build in DIR instead, and leave this folder untouched
 # make check		run its tests; FUZZ_RUNS= and FUZZ_SEED= steer the fuzzer
 # make install		or uninstall; both honour DESTDIR and PREFIX
 
@@ -25,29 +26,37 @@ compile = $(CC) -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(ve
 	  -I. $(library_cflags) -MMD -MP $(CPPFLAGS)
 sanitize := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-sources := $(sort $(wildcard *.c))
-objects := $(sources:%.c=build/%.o)
-fuzz_objects := $(patsubst %.c,build/sanitized/%.o,$(filter-out main.c,$(sources)) tests/fuzz.c)
+# An O in the environment may be meant for something else, as in kbuild.
+output := $(if $(filter command,$(origin O)),$(O))
+build := $(or $(output),build)
+binary := $(if $(output),$(output)/)stackhog
 
-all: stackhog
+# Each folder calls only those that come before it here.
+folders := util model read elf live write cmd
+sources := $(sort $(wildcard $(folders:%=%/*.c)))
+objects := $(sources:%.c=$(build)/%.o)
+fuzz_sources := $(filter-out cmd/main.c,$(sources)) tests/fuzz.c
+fuzz_objects := $(fuzz_sources:%.c=$(build)/sanitized/%.o)
 
-stackhog: $(objects)
+all: $(binary)
+
+$(binary): $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(library_libs) $(LDLIBS)
 
-build/%.o: %.c | dependencies
+$(build)/%.o: %.c | dependencies
 	@mkdir -p $(@D)
 	$(compile) $(CFLAGS) -c -o $@ $<
 
-build/main.o: ../VERSION
+$(build)/cmd/main.o: ../VERSION
 
-build/fuzz: $(fuzz_objects)
+$(build)/fuzz: $(fuzz_objects)
 	$(CC) $(sanitize) -o $@ $^ $(library_libs)
 
-build/sanitized/%.o: %.c | dependencies
+$(build)/sanitized/%.o: %.c | dependencies
 	@mkdir -p $(@D)
 	$(compile) $(sanitize) -c -o $@ $<
 
-build/stackhog.1: ../Documentation/stackhog.1 ../VERSION
+$(build)/stackhog.1: ../Documentation/stackhog.1 ../VERSION
 	@mkdir -p $(@D)
 	sed 's/@VERSION@/$(version)/' $< >$@
 
@@ -62,12 +71,13 @@ dependencies:
 	$(call need,libdw from elfutils,$(PKG_CONFIG) --exists libdw libelf,libdw-dev); \
 	exit $$missing
 
-check: stackhog build/fuzz
-	@CC='$(CC)' $(PYTHON) -B tests/run.py
+check: $(binary) $(build)/fuzz
+	@CC='$(CC)' STACKHOG_BINARY='$(abspath $(binary))' STACKHOG_BUILD='$(abspath $(build))' \
+		$(PYTHON) -B tests/run.py
 
-install: stackhog build/stackhog.1
-	install -D -m 755 stackhog '$(DESTDIR)$(BINDIR)/stackhog'
-	install -D -m 644 build/stackhog.1 '$(DESTDIR)$(MANDIR)/man1/stackhog.1'
+install: $(binary) $(build)/stackhog.1
+	install -D -m 755 $(binary) '$(DESTDIR)$(BINDIR)/stackhog'
+	install -D -m 644 $(build)/stackhog.1 '$(DESTDIR)$(MANDIR)/man1/stackhog.1'
 	install -D -m 644 completion.bash '$(DESTDIR)$(COMPLETIONDIR)/stackhog'
 
 uninstall:
@@ -75,7 +85,12 @@ uninstall:
 	      '$(DESTDIR)$(COMPLETIONDIR)/stackhog'
 
 clean:
+ifeq ($(output),)
 	rm -rf build stackhog
+else
+	rm -f $(binary) $(build)/fuzz $(build)/stackhog.1 \
+	      $(foreach object,$(objects) $(fuzz_objects),$(object) $(object:.o=.d))
+endif
 
 -include $(objects:.o=.d) $(fuzz_objects:.o=.d)
 

@@ -11,10 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "input.h"
-#include "print.h"
-#include "saved.h"
-#include "text.h"
+#include "model/diff.h"
+#include "read/input.h"
+#include "read/saved.h"
+#include "util/printable.h"
+#include "util/read_file.h"
+#include "write/formats.h"
 
 #define MAX_LEN	32768
 

@@ -12,7 +12,8 @@ from typing import Any, Iterable
 TOOLS = Path(__file__).resolve().parent.parent
 ROOT = TOOLS.parent
 DATA = TOOLS / "tests" / "data"
-STACKHOG = TOOLS / "stackhog"
+STACKHOG = Path(os.environ.get("STACKHOG_BINARY", TOOLS / "stackhog"))
+BUILD = Path(os.environ.get("STACKHOG_BUILD", TOOLS / "build"))
 VERSION = (ROOT / "VERSION").read_text().strip()
 
 TASK = (DATA / "task.txt").read_text()

@@ -3,20 +3,20 @@
 import os
 import subprocess
 
-from helpers import DATA, TOOLS, Case
+from helpers import BUILD, DATA, Case
 
 
 class Fuzz(Case):
     def test_parsers_and_printers(self) -> None:
         runs = os.environ.get("FUZZ_RUNS", "1500")
         done = subprocess.run(
-            [TOOLS / "build/fuzz", os.environ.get("FUZZ_SEED", "1"), runs,
+            [BUILD / "fuzz", os.environ.get("FUZZ_SEED", "1"), runs,
              *sorted(DATA.glob("*.txt")), DATA / "version-1.json"],
             # GCC's UBSan has its own runtime: let ASan keep the input for it.
             env=self.env | {"UBSAN_OPTIONS": "abort_on_error=1",
                             "ASAN_OPTIONS": "handle_abort=1"},
-            cwd=TOOLS / "build", capture_output=True, text=True)
+            cwd=BUILD, capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr +
-                         "The input is in tools/build/fuzz-failure.")
+                         f"The input is in {BUILD}/fuzz-failure.")
         # Mutants that are all refused would test next to nothing.
         self.assertGreater(int(done.stdout.split()[0]), int(runs) / 2)

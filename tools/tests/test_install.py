@@ -77,6 +77,16 @@ class Install(Case):
         self.call(*make, "uninstall")
         self.assertEqual(installed(), [])
 
+    def test_building_elsewhere(self) -> None:
+        out = self.tmp / "out"
+        self.call("make", "-C", TOOLS, f"O={out}", "CFLAGS=-O0")
+        self.assertIn(VERSION, self.call(out / "stackhog", "-V"))
+        self.assertTrue((out / "cmd/main.o").exists())
+        mine = self.write("out/mine", "")
+        self.call("make", "-C", TOOLS, f"O={out}", "clean")
+        self.assertEqual([path for path in out.rglob("*") if path.is_file()],
+                         [mine])
+
     def test_missing_library_is_named(self) -> None:
         for library, package, other in (
                 ("json-c", "libjson-c-dev", "libdw-dev"),

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The options of all the subcommands, and the help for them. */
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cmd/options.h"
+#include "read/amounts.h"
+#include "util/message.h"
+
+/* Those with no short form. */
+enum {
+	OPT_ALL = 256, OPT_BUDGET, OPT_DEBUGINFO, OPT_FILTER, OPT_FORMAT, OPT_STACK_SIZE,
+	OPT_THROUGH, OPT_TOLERANCE,
+};
+
+static const struct known_option {
+	int id;
+	const char *name;
+	const char *value;
+	const char *help;
+} known[] = {
+	{ OPT_BUDGET, "budget", "BYTES|N%", "exit with 1 if any stack is deeper than this" },
+	{ OPT_TOLERANCE, "tolerance", "BYTES", "exit with 1 if a stack grew by more than this" },
+	{ OPT_THROUGH, "through", "X", "record only stacks through a function or :mod:NAME" },
+	{ OPT_FILTER, "filter", "GLOBS", "sample the depth only in these functions" },
+	{ OPT_FORMAT, "format", "FORMAT", "text (the default), json, folded or svg" },
+	{ 'o', "output", "FILE", "also save the result as JSON" },
+	{ OPT_DEBUGINFO, "debuginfo", "PATH", "vmlinux, a module, or a folder; may be repeated" },
+	{ OPT_STACK_SIZE, "stack-size", "BYTES", "the stack's size, for tables that lack it" },
+	{ OPT_ALL, "all", NULL, "do not fold recursion; show each hog in full" },
+	{ 'h', "help", NULL, "show this help" },
+};
+
+static bool accepts(const struct command *command, const struct known_option *option)
+{
+	for (const char *const *name = command->options; *name; name++)
+		if (!strcmp(*name, option->name))
+			return true;
+	return option->id == 'h';
+}
+
+static void print_help(const struct command *command)
+{
+	printf("Usage: stackhog %s %s\n\n%s\n\nOptions:\n", command->name, command->synopsis,
+	       command->summary);
+	for (const struct known_option *option = known; option < known + ARRAY_SIZE(known); option++)
+		if (accepts(command, option))
+			printf("  %3s --%-18s %s\n",
+			       option->id < OPT_ALL ? pool_printf("-%c,", option->id) : "",
+			       pool_printf("%s %s", option->name, option->value ?: ""),
+			       option->help);
+	printf("\nExamples:\n%s", command->examples);
+}
+
+static int set_format(struct options *options, const char *value)
+{
+	static const char *const names[] = {
+		[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json",
+		[FORMAT_FOLDED] = "folded", [FORMAT_SVG] = "svg",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!strcmp(value, names[i])) {
+			options->format = i;
+			return 0;
+		}
+	}
+	return fail("--format takes text, json, folded or svg, not \"%s\"", value);
+}
+
+static int set_option(struct options *options, int id, const char *value)
+{
+	switch (id) {
+	case OPT_ALL:
+		options->all = true;
+		break;
+	case OPT_BUDGET:
+		if (!budget_parse(&options->budget, value))
+			return fail("--budget takes bytes, as in 12288 or 12K, or 0%% to 100%%, not \"%s\"",
+				    value);
+		break;
+	case OPT_DEBUGINFO:
+		strings_add(&options->debuginfo, value);
+		break;
+	case OPT_FILTER:
+		options->filter = value;
+		break;
+	case OPT_FORMAT:
+		return set_format(options, value);
+	case OPT_STACK_SIZE:
+		if (!bytes_parse(&options->stack_size, value) || !options->stack_size)
+			return fail("--stack-size takes bytes, as in 16384 or 16K, not \"%s\"", value);
+		break;
+	case OPT_THROUGH:
+		options->through = value;
+		break;
+	case OPT_TOLERANCE:
+		if (!bytes_parse(&options->tolerance, value))
+			return fail("--tolerance takes bytes, as in 256 or 1K, not \"%s\"", value);
+		break;
+	case 'o':
+		if (!*value || !strcmp(value, "-"))
+			return fail("-o takes a file; for JSON on stdout use --format json");
+		options->output = value;
+		break;
+	}
+	return 0;
+}
+
+static int misuse(const struct command *command, const char *what)
+{
+	fail("%s", what);
+	fprintf(stderr, "Usage: stackhog %s %s\nTry \"stackhog %s --help\".\n", command->name,
+		command->synopsis, command->name);
+	return -1;
+}
+
+int options_parse(struct options *options, const struct command *command, int argc, char **argv)
+{
+	struct option longs[ARRAY_SIZE(known) + 1] = {}, *next = longs;
+	const char *shorts = command->takes_command ? "+:" : ":";
+	int id;
+
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
+		if (!accepts(command, &known[i]))
+			continue;
+		*next++ = (struct option){ known[i].name, !!known[i].value, NULL, known[i].id };
+		if (known[i].id < OPT_ALL)
+			shorts = pool_printf("%s%c%s", shorts, known[i].id,
+					     known[i].value ? ":" : "");
+	}
+
+	*options = (struct options){ .stack_size = UNKNOWN, .tolerance = UNKNOWN };
+	while ((id = getopt_long(argc, argv, shorts, longs, NULL)) != -1) {
+		if (id == 'h') {
+			print_help(command);
+			return 1;
+		}
+		if (id == ':')
+			return misuse(command, pool_printf("%s needs a value", argv[optind - 1]));
+		if (id == '?')
+			return misuse(command, pool_printf("%s has no option %s", command->name,
+							   optopt && optopt < OPT_ALL ?
+							   pool_printf("-%c", optopt) :
+							   argv[optind - 1]));
+		if (set_option(options, id, optarg))
+			return -1;
+	}
+
+	options->args = argv + optind;
+	options->nr_args = argc - optind;
+	if (options->nr_args < command->least_args)
+		return misuse(command, "too few arguments");
+	if (options->nr_args > command->most_args)
+		return misuse(command, "too many arguments");
+	return 0;
+}

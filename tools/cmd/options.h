@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The subcommands and their options. */
+#ifndef STACKHOG_CMD_OPTIONS_H
+#define STACKHOG_CMD_OPTIONS_H
+
+#include "model/trace.h"
+#include "util/status.h"
+
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_FOLDED, FORMAT_SVG };
+
+struct options {
+	enum format format;
+	bool all;
+	const char *output;
+	struct strings debuginfo;
+	struct budget budget;
+	long long stack_size;
+	long long tolerance;
+	const char *through;
+	const char *filter;
+	char **args;		/* what is left, ending with NULL */
+	int nr_args;
+};
+
+struct command {
+	const char *name;
+	const char *synopsis;
+	const char *summary;
+	const char *examples;
+	const char *const *options;	/* long names, ending with NULL */
+	bool takes_command;		/* so options end at the first argument */
+	int least_args, most_args;
+	enum status (*run)(const struct options *options);
+};
+
+extern const struct command report_command, run_command, diff_command;
+
+/* Returns 0 to go on, 1 if help has been given instead, or -1. */
+int options_parse(struct options *options, const struct command *command, int argc, char **argv);
+
+#endif

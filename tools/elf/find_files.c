@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Find the file that holds the debug information of the kernel, and of each module. */
+#include <errno.h>
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+
+#include "elf/debuginfo.h"
+#include "util/message.h"
+
+/* The frames of one module, or of the kernel. */
+struct unit {
+	const char *module;
+	struct frame **frames;
+	size_t count;
+	bool done;
+	const char *complaint;	/* about a file that would not do */
+};
+
+struct search {
+	struct unit *units;
+	size_t nr_units;
+	size_t remaining;
+	bool asked;		/* the user named these paths */
+};
+
+static int by_location(const void *left, const void *right)
+{
+	const struct frame *a = *(struct frame *const *)left, *b = *(struct frame *const *)right;
+
+	return compare_strings(a->module, b->module) ?: strcmp(a->function, b->function) ?:
+	       compare_numbers(a->length, b->length) ?: compare_numbers(a->offset, b->offset);
+}
+
+static void collect_units(struct search *search, struct trace *trace)
+{
+	struct frame **frames = NULL;
+	struct unit *unit = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < trace->nr_records; i++)
+		for (size_t j = 0; j < trace->records[i].nr_frames; j++)
+			if (trace->records[i].frames[j].offset >= 0)
+				*append(frames, count) = &trace->records[i].frames[j];
+	sort(frames, count, sizeof(*frames), by_location);
+
+	for (size_t i = 0; i < count; i++) {
+		if (!unit || compare_strings(unit->module, frames[i]->module)) {
+			unit = append(search->units, search->nr_units);
+			unit->module = frames[i]->module;
+			unit->frames = &frames[i];
+		}
+		unit->count++;
+		/* Lines that were saved with the trace are kept, unless the user names a file. */
+		unit->done |= frames[i]->nr_places && !search->asked;
+	}
+	for (size_t i = 0; i < search->nr_units; i++)
+		search->remaining += !search->units[i].done;
+}
+
+/* "dm_mod" for dm-mod.ko, dm-mod.ko.xz or dm-mod.ko.debug; else NULL. */
+static const char *module_of_file(const char *name)
+{
+	static const char *const endings[] = { "", ".debug", ".gz", ".xz", ".zst" };
+	const char *ko = strstr(name, ".ko");
+
+	for (size_t i = 0; ko && i < ARRAY_SIZE(endings); i++) {
+		if (!strcmp(ko + strlen(".ko"), endings[i])) {
+			char *module = pool_strndup(name, ko - name);
+
+			for (char *dash = module; (dash = strchr(dash, '-'));)
+				*dash = '_';
+			return module;
+		}
+	}
+	return NULL;
+}
+
+static int is_module(const void *module, const void *unit)
+{
+	return compare_strings(*(const char *const *)module, ((const struct unit *)unit)->module);
+}
+
+static struct unit *find_unit(struct search *search, const char *module)
+{
+	if (!search->nr_units)
+		return NULL;
+	return bsearch(&module, search->units, search->nr_units, sizeof(*search->units), is_module);
+}
+
+static enum debug_result try_file(struct search *search, struct unit *unit, const char *path)
+{
+	enum debug_result result;
+
+	if (!unit || unit->done)
+		return DEBUG_OK;
+
+	result = debug_read(path, unit->frames, unit->count);
+	if (result == DEBUG_OK) {
+		unit->done = true;
+		search->remaining--;
+	} else if (result == DEBUG_OTHER_BUILD) {
+		unit->complaint = pool_printf("%s is not the build that was traced", path);
+	} else if (result == DEBUG_NO_DWARF && !unit->complaint) {
+		unit->complaint = pool_printf("%s has no debug information", path);
+	}
+	return result;
+}
+
+static int in_name_order(const FTSENT **a, const FTSENT **b)
+{
+	return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* Links to folders are not followed: "build" leads to a whole source tree. */
+static void search_folder(struct search *search, const char *path)
+{
+	char *const roots[] = { (char *)path, NULL };
+	FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT,
+			     in_name_order);
+	FTSENT *entry;
+
+	if (!tree)
+		return;
+	while (search->remaining && (entry = fts_read(tree))) {
+		const char *name = entry->fts_name, *module = module_of_file(name);
+
+		if (module || !strcmp(name, "vmlinux") || !strcmp(name, "vmlinux.debug") ||
+		    after_prefix(name, "vmlinux-"))
+			try_file(search, find_unit(search, module), entry->fts_path);
+	}
+	fts_close(tree);
+}
+
+static int search_path(struct search *search, const char *path)
+{
+	const char *module = module_of_file(basename(path));
+	struct unit *unit = find_unit(search, module);
+	struct stat st;
+
+	if (stat(path, &st))
+		return fail("%s: %s", path, strerror(errno));
+
+	if (S_ISDIR(st.st_mode))
+		search_folder(search, path);
+	else if (!unit)
+		notice("%s is not used: the trace has no frames in %s", path,
+		       module ?: "the kernel itself");
+	else if (try_file(search, unit, path) == DEBUG_NOT_ELF)
+		return fail("%s: cannot read it as ELF; --debuginfo takes vmlinux, a module or a folder",
+			    path);
+	return 0;
+}
+
+static void search_usual_places(struct search *search, const char *release)
+{
+	static const char *const kernels[][2] = {
+		{ "/usr/lib/debug/boot/vmlinux-", "" },		/* Debian, Ubuntu */
+		{ "/usr/lib/debug/lib/modules/", "/vmlinux" },	/* Fedora */
+		{ "/lib/modules/", "/build/vmlinux" },		/* built here */
+		{ "/boot/vmlinux-", "" },
+	};
+	const char *root = getenv("STACKHOG_DEBUG_ROOT") ?: "";
+
+	for (size_t i = 0; i < ARRAY_SIZE(kernels); i++)
+		try_file(search, find_unit(search, NULL),
+			 pool_printf("%s%s%s%s", root, kernels[i][0], release, kernels[i][1]));
+
+	search_folder(search, pool_printf("%s/usr/lib/debug/lib/modules/%s", root, release));
+	search_folder(search, pool_printf("%s/lib/modules/%s", root, release));
+}
+
+int debuginfo_annotate(struct trace *trace, struct strings paths)
+{
+	struct search search = { .asked = paths.count };
+	struct utsname running;
+
+	collect_units(&search, trace);
+	if (!search.asked) {
+		if (trace->kernel && !strchr(trace->kernel, '/') && *trace->kernel > '.')
+			search_usual_places(&search, trace->kernel);
+		else if (!uname(&running))
+			search_usual_places(&search, running.release);
+		return 0;
+	}
+
+	for (size_t i = 0; i < paths.count; i++)
+		if (search_path(&search, paths.at[i]))
+			return -1;
+
+	for (size_t i = 0; i < search.nr_units; i++)
+		if (!search.units[i].done && search.units[i].complaint)
+			notice("%s", search.units[i].complaint);
+	if (search.nr_units && search.remaining == search.nr_units)
+		notice("found no debug information for this trace in the --debuginfo paths");
+	return 0;
+}

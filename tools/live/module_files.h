@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The running module's files in sysfs and debugfs. */
+#ifndef STACKHOG_LIVE_MODULE_FILES_H
+#define STACKHOG_LIVE_MODULE_FILES_H
+
+#include <stdbool.h>
+
+bool tracer_loaded(void);
+/* Returns 0 if the records can be read, or says what to do about it. */
+int tracer_check(void);
+/* Keep other runs out until the returned descriptor is closed. */
+int tracer_lock(void);
+
+/* A value as one line, with commas between its parts. NULL after an error. */
+const char *tracer_get(const char *setting);
+int tracer_set(const char *setting, const char *value);
+
+const char *debug_file(const char *name);
+/* Return the whole file, or NULL after saying why not. */
+char *read_text(const char *path);
+
+#endif

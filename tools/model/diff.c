@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Work out what changed between two traces. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/diff.h"
+#include "model/gaps.h"
+#include "model/groups.h"
+#include "model/luck.h"
+
+const char *const change_names[] = {
+	[CHANGE_GREW] = "grew",
+	[CHANGE_SHRANK] = "shrank",
+	[CHANGE_CAME] = "came",
+	[CHANGE_WENT] = "went",
+};
+
+/*
+ * The offset cannot be told from the rest of the entry's frame, so any change
+ * there is put down to it, as far as an offset can reach. When only the old
+ * stack is a system call's nothing is discounted: a lucky offset may have
+ * been hiding the new one all along.
+ */
+static void discount_offset(struct pair *pair)
+{
+	const struct frame *old = syscall_entry(pair->old);
+	long long change;
+
+	pair->entry = syscall_entry(pair->new);
+	if (!pair->entry)
+		return;
+
+	change = pair->entry->size - (old ? old->size : 0);
+	if (llabs(change) > MAX_RANDOM_OFFSET)
+		change = change < 0 ? -MAX_RANDOM_OFFSET : MAX_RANDOM_OFFSET;
+	pair->discount = change;
+}
+
+static void add_change(struct pair *pair, const struct group *old, const struct group *new)
+{
+	const struct group *either = new ?: old;
+	struct change change = {
+		.function = either->name,
+		.module = either->largest->module,
+		.old_bytes = old ? old->bytes : 0,
+		.new_bytes = new ? new->bytes : 0,
+		.old_frames = old ? old->frames : 0,
+		.new_frames = new ? new->frames : 0,
+	};
+
+	change.growth = change.new_bytes - change.old_bytes;
+	if (new && new->largest == pair->entry)
+		change.growth -= pair->discount;
+
+	if (!old || !new)
+		change.kind = new ? CHANGE_CAME : CHANGE_WENT;
+	else if (change.growth)
+		change.kind = change.growth > 0 ? CHANGE_GREW : CHANGE_SHRANK;
+	else
+		return;
+	*append(pair->changes, pair->nr_changes) = change;
+}
+
+static int by_kind_and_growth(const void *left, const void *right)
+{
+	const struct change *a = left, *b = right;
+
+	return compare_numbers(a->kind, b->kind) ?:
+	       compare_numbers(llabs(b->growth), llabs(a->growth)) ?:
+	       strcmp(a->function, b->function);
+}
+
+static void compare_records(struct pair *pair)
+{
+	struct groups old = group_frames(pair->old, BY_FUNCTION);
+	struct groups new = group_frames(pair->new, BY_FUNCTION);
+	size_t i = 0, j = 0;
+
+	discount_offset(pair);
+	pair->growth = record_depth(pair->new) - record_depth(pair->old) - pair->discount;
+
+	while (i < old.count || j < new.count) {
+		int order = i == old.count ? 1 : j == new.count ? -1 :
+			    strcmp(old.at[i].name, new.at[j].name);
+
+		add_change(pair, order <= 0 ? &old.at[i++] : NULL,
+			   order >= 0 ? &new.at[j++] : NULL);
+	}
+	sort(pair->changes, pair->nr_changes, sizeof(*pair->changes), by_kind_and_growth);
+}
+
+static void add_doubts(struct strings *notes, const struct record *record, const char *side)
+{
+	struct strings problems = record_problems(record);
+
+	for (size_t i = 0; i < problems.count; i++)
+		strings_add(notes, pool_printf("In the %s run: %s", side, problems.at[i]));
+	if (!compare_strings(record->sizes, "approximate"))
+		strings_add(notes, pool_printf("In the %s run: Frame sizes are approximate.", side));
+}
+
+struct comparison compare_traces(const struct trace *old, const struct trace *new,
+				 long long tolerance)
+{
+	struct comparison result = { .tolerance = tolerance };
+
+	for (int irq = 0; irq <= 1; irq++) {
+		struct pair pair = {
+			.old = trace_deepest(old, irq),
+			.new = trace_deepest(new, irq),
+		};
+
+		if (pair.old && pair.new) {
+			compare_records(&pair);
+			add_doubts(&result.notes, pair.old, "old");
+			add_doubts(&result.notes, pair.new, "new");
+			result.exceeded |= tolerance != UNKNOWN && pair.growth > tolerance;
+			result.pairs[result.nr_pairs++] = pair;
+		} else if (pair.old || pair.new) {
+			strings_add(&result.notes,
+				    pool_printf("Only the %s run has %s stack, so it is not compared.",
+						pair.old ? "old" : "new",
+						irq ? "an interrupt" : "a task"));
+		}
+	}
+
+	if (compare_strings(old->through, new->through) ||
+	    compare_strings(old->filter, new->filter))
+		strings_add(&result.notes, "The runs had different through or filter settings.");
+	return result;
+}

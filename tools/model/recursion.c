@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Find the runs of frames that repeat in a record. */
+#include <string.h>
+
+#include "model/gaps.h"
+#include "model/recursion.h"
+
+/* The longest turn that is looked for. A level of tunnelling takes about 20. */
+#define MAX_TURN	128
+
+/*
+ * Number the frames so that those which may be folded together are equal.
+ * Offsets are ignored, since the last turn leaves by another call than the
+ * rest. A row with anything wrong equals no other, so that it stays in view.
+ */
+static long long *fold_keys(const struct record *record)
+{
+	long long *keys = pool_alloc(record->nr_frames * sizeof(*keys));
+
+	for (size_t i = 0; i < record->nr_frames; i++) {
+		const struct frame *frame = &record->frames[i];
+
+		keys[i] = -1 - (long long)i;
+		if (frame_flags(record, i).count || gap_after(record, i).present ||
+		    !strcmp(source_name(frame), NO_SYMBOL))
+			continue;
+
+		keys[i] = i;
+		for (size_t back = 1; back <= i && back <= MAX_TURN; back++) {
+			const struct frame *other = frame - back;
+
+			if (keys[i - back] >= 0 && other->size == frame->size &&
+			    !strcmp(other->function, frame->function) &&
+			    !compare_strings(other->module, frame->module)) {
+				keys[i] = keys[i - back];
+				break;
+			}
+		}
+	}
+	return keys;
+}
+
+struct cycles find_cycles(const struct record *record)
+{
+	/* For each length of turn, the first frame found to differ from the next turn's. */
+	size_t differs[MAX_TURN + 1] = {};
+	const long long *keys = fold_keys(record);
+	size_t n = record->nr_frames;
+	struct cycles cycles = {};
+
+	for (size_t i = 0; i < n;) {
+		struct cycle best = { .start = i };
+
+		for (size_t len = 1; len <= MAX_TURN && i + 2 * len <= n; len++) {
+			size_t j = differs[len] > i ? differs[len] : i, turns;
+
+			/* Resuming where the last search stopped keeps this linear. */
+			while (j + len < n && keys[j] == keys[j + len])
+				j++;
+			differs[len] = j;
+
+			turns = 1 + (j - i) / len;
+			if ((turns - 1) * len >= 2 && turns * len > best.turns * best.frames) {
+				best.frames = len;
+				best.turns = turns;
+			}
+		}
+
+		for (size_t j = 0; j < best.frames; j++)
+			best.bytes += record->frames[i + j].size;
+		if (best.turns)
+			*append(cycles.at, cycles.count) = best;
+		i += best.turns * best.frames ?: 1;
+	}
+	return cycles;
+}

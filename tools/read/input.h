@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Read a trace from a file of either kind. */
+#ifndef STACKHOG_READ_INPUT_H
+#define STACKHOG_READ_INPUT_H
+
+#include "model/trace.h"
+
+/* Fill an empty trace from tables or JSON. A @path of "-" is stdin. */
+int trace_load(struct trace *trace, const char *path);
+
+/* The same from memory. @text has a NUL after it, and is overwritten. */
+int trace_parse(struct trace *trace, char *text, size_t len, const char *name);
+
+#endif

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Read saved JSON back. What is derived from the rest is worked out afresh. */
+#include <json.h>
+#include <string.h>
+
+#include "read/amounts.h"
+#include "read/saved.h"
+#include "util/message.h"
+#include "util/numbers.h"
+#include "util/printable.h"
+
+/* json-c spends hundreds of bytes on "{}", so the input's size does not bound the memory. */
+#define MAX_CONTAINERS	(4 * MAX_ROWS)
+#define MAX_VALUES	(32 * MAX_ROWS)
+
+struct reader {
+	const char *name;
+	size_t rows;
+	/* Where we are, for messages. */
+	long long record, frame;
+	bool failed;
+};
+
+/* Only the first fault is reported. Reading goes on, with nothing found. */
+static void reject(struct reader *reader, const char *key, const char *why)
+{
+	const char *where = "";
+
+	if (reader->failed)
+		return;
+	if (reader->record != UNKNOWN)
+		where = pool_printf("records[%lld]: ", reader->record);
+	if (reader->frame != UNKNOWN)
+		where = pool_printf("records[%lld].frames[%lld]: ", reader->record, reader->frame);
+	fail("%s: %s\"%s\" %s", reader->name, where, key, why);
+	reader->failed = true;
+}
+
+static json_object *typed(struct reader *reader, json_object *value, const char *key,
+			  json_type type, bool required)
+{
+	if (json_object_is_type(value, type))
+		return value;
+	if (value)
+		reject(reader, key, pool_printf("has type %s, expected %s",
+						json_type_to_name(json_object_get_type(value)),
+						json_type_to_name(type)));
+	else if (required)
+		reject(reader, key, "is missing");
+	return NULL;
+}
+
+static json_object *member(struct reader *reader, json_object *object, const char *key,
+			   json_type type, bool required)
+{
+	return typed(reader, json_object_object_get(object, key), key, type, required);
+}
+
+static long long get_number(struct reader *reader, json_object *object, const char *key,
+			    bool required)
+{
+	json_object *value = json_object_object_get(object, key);
+	double number = json_object_get_double(value);
+
+	if (!json_object_is_type(value, json_type_double) &&
+	    !typed(reader, value, key, json_type_int, required))
+		return UNKNOWN;
+
+	/* Some JSON tools write 16 back as 16.0. */
+	if (number >= -MAX_NUMBER && number <= MAX_NUMBER && number == (long long)number)
+		return number;
+	reject(reader, key, pool_printf("must be a whole number, at most %s", commas(MAX_NUMBER)));
+	return UNKNOWN;
+}
+
+static const char *text_of(json_object *string)
+{
+	return string ? printable_n(json_object_get_string(string),
+				    json_object_get_string_len(string)) : NULL;
+}
+
+static bool get_bool(struct reader *reader, json_object *object, const char *key)
+{
+	return json_object_get_boolean(member(reader, object, key, json_type_boolean, false));
+}
+
+static void get_fields(struct reader *reader, json_object *object, void *to,
+		       const struct field *field)
+{
+	for (; field->key; field++) {
+		void *slot = field_in(to, field);
+
+		if (field->type == FIELD_NUMBER)
+			*(long long *)slot = get_number(reader, object, field->key,
+							field->required);
+		else if (field->type == FIELD_BOOL)
+			*(bool *)slot = get_bool(reader, object, field->key);
+		else
+			*(const char **)slot = text_of(member(reader, object, field->key,
+							      json_type_string, field->required));
+	}
+}
+
+/* Element @i of the list @key, or NULL at the end of it or after a fault. */
+static json_object *element(struct reader *reader, json_object *object, const char *key,
+			    size_t i, json_type type)
+{
+	json_object *list = member(reader, object, key, json_type_array, false);
+
+	if (!list || reader->failed || i >= json_object_array_length(list))
+		return NULL;
+	return typed(reader, json_object_array_get_idx(list, i), key, type, true);
+}
+
+static void get_strings(struct reader *reader, json_object *object, const char *key,
+			struct strings *list)
+{
+	json_object *item;
+
+	while ((item = element(reader, object, key, list->count, json_type_string)))
+		strings_add(list, text_of(item));
+}
+
+static void *get_list(struct reader *reader, json_object *object, const char *key,
+		      const struct field *fields, size_t size, size_t *count)
+{
+	json_object *item;
+	char *array = NULL;
+
+	while ((item = element(reader, object, key, *count, json_type_object))) {
+		array = pool_grow(array, *count, size);
+		get_fields(reader, item, array + size * (*count)++, fields);
+	}
+	return array;
+}
+
+static void read_frame(struct reader *reader, json_object *object, struct record *record)
+{
+	long long next_row = record->nr_frames ? record->frames[record->nr_frames - 1].row + 1 : 0;
+	struct frame *frame = append(record->frames, record->nr_frames);
+
+	reader->frame = record->nr_frames - 1;
+	get_fields(reader, object, frame, frame_fields);
+	get_strings(reader, object, "stale", &frame->stale);
+	frame->places = get_list(reader, object, "source", place_fields,
+				 sizeof(*frame->places), &frame->nr_places);
+	frame->locals = get_list(reader, object, "locals", local_fields,
+				 sizeof(*frame->locals), &frame->nr_locals);
+
+	if (frame->row == UNKNOWN)
+		frame->row = next_row;
+	if (frame->row < next_row)
+		reject(reader, "row", "must rise from one frame to the next");
+	reader->frame = UNKNOWN;
+
+	if (++reader->rows > MAX_ROWS)
+		reject(reader, "frames", pool_printf("goes past %s rows, which is the limit",
+						     commas(MAX_ROWS)));
+}
+
+static void read_record(struct reader *reader, json_object *object, struct trace *trace)
+{
+	struct record *record = trace_add_record(trace);
+	long long depth;
+	json_object *item;
+
+	reader->record = trace->nr_records - 1;
+	get_fields(reader, object, record, trailer_fields);
+	depth = get_number(reader, object, "depth", false);
+	record->entries = get_number(reader, object, "entries", false);
+	record->hog = get_bool(reader, object, "hog");
+	get_strings(reader, object, "warnings", &record->warnings);
+	record->tail_calls = get_list(reader, object, "tail_calls", tail_call_fields,
+				      sizeof(*record->tail_calls), &record->nr_tail_calls);
+
+	while ((item = element(reader, object, "frames", record->nr_frames, json_type_object)))
+		read_frame(reader, item, record);
+	if (!record->nr_frames)
+		reject(reader, "frames", "is missing or empty");
+	else if (depth != UNKNOWN && depth != record_depth(record))
+		reject(reader, "depth", "differs from the first frame's");
+	reader->record = UNKNOWN;
+}
+
+static void read_missed(struct reader *reader, json_object *missed, struct trace *trace)
+{
+	struct json_object_iter it;
+
+	if (!missed)
+		return;
+	json_object_object_foreachC(missed, it) {
+		struct counter *counter = append(trace->missed, trace->nr_missed);
+
+		counter->name = printable(it.key);
+		counter->count = get_number(reader, missed, it.key, true);
+	}
+}
+
+static void read_trace(struct reader *reader, json_object *root, struct trace *trace)
+{
+	long long version = get_number(reader, root, "version", true);
+	const char *budget;
+	json_object *item;
+
+	if (version > SAVED_VERSION)
+		reject(reader, "version",
+		       pool_printf("is %lld, but this stackhog reads up to %d; use a newer one",
+				   version, SAVED_VERSION));
+	else if (version < 1)
+		reject(reader, "version", "must be at least 1");
+
+	member(reader, root, "records", json_type_array, true);
+	while ((item = element(reader, root, "records", trace->nr_records, json_type_object)))
+		read_record(reader, item, trace);
+
+	get_fields(reader, root, trace, trace_fields);
+	get_strings(reader, root, "command", &trace->command);
+	trace->watermarks = get_list(reader, root, "watermarks", watermark_fields,
+				     sizeof(*trace->watermarks), &trace->nr_watermarks);
+	read_missed(reader, member(reader, root, "missed", json_type_object, false), trace);
+
+	budget = text_of(member(reader, root, "budget", json_type_string, false));
+	if (budget && !budget_parse(&trace->budget, budget))
+		reject(reader, "budget", "is neither bytes nor a percentage");
+}
+
+static bool too_many_values(const char *text, size_t len)
+{
+	size_t containers = 0, values = 0;
+	bool quoted = false;
+
+	for (size_t i = 0; i < len; i++) {
+		if (text[i] == '\\') {
+			i++;
+		} else if (text[i] == '"') {
+			quoted = !quoted;
+		} else if (!quoted) {
+			containers += text[i] == '{' || text[i] == '[';
+			values += text[i] == ',';
+		}
+	}
+	return containers > MAX_CONTAINERS || values > MAX_VALUES;
+}
+
+static int syntax_error(json_tokener *tokener, const char *text, const char *name)
+{
+	enum json_tokener_error error = json_tokener_get_error(tokener);
+	size_t line = 1, end = json_tokener_get_parse_end(tokener);
+
+	for (size_t i = 0; i < end; i++)
+		line += text[i] == '\n';
+	return fail("%s:%zu: bad JSON: %s", name, line,
+		    error == json_tokener_continue ? "it is cut short" :
+		    json_tokener_error_desc(error));
+}
+
+int saved_read(struct trace *trace, const char *text, size_t len, const char *name)
+{
+	struct reader reader = { .name = name, .record = UNKNOWN, .frame = UNKNOWN };
+	json_tokener *tokener;
+	json_object *root;
+
+	if (too_many_values(text, len))
+		return fail("%s: more than %s objects and lists or %s values, which is the limit",
+			    name, commas(MAX_CONTAINERS), commas(MAX_VALUES));
+
+	tokener = must(json_tokener_new());
+	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+	root = json_tokener_parse_ex(tokener, text, len);
+	if (root)
+		read_trace(&reader, root, trace);
+	else
+		reader.failed = syntax_error(tokener, text, name);
+
+	json_object_put(root);
+	json_tokener_free(tokener);
+	return reader.failed ? -1 : 0;
+}

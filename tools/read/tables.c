@@ -1,0 +1,355 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Find the tables in a text.
+ *
+ * A pasted line can have any prefix, so no prefix is parsed. Instead each line
+ * is searched from the left for a row, a header or a trailer. The leftmost one
+ * wins, which keeps a task called "0) 8 8 f+0x1" out of the rows.
+ */
+#include <ctype.h>
+#include <string.h>
+
+#include "read/scan.h"
+#include "read/tables.h"
+#include "util/message.h"
+#include "util/numbers.h"
+#include "util/printable.h"
+
+enum seen {
+	SEEN_OTHER,
+	SEEN_ROW,		/* or one of its stale addresses */
+	SEEN_TRAILER,
+	SEEN_WATERMARK,
+};
+
+struct parser {
+	struct trace *trace;
+	const char *name;
+	size_t line;
+	bool failed;
+	int tables;
+	size_t items;
+
+	bool header;		/* one is waiting for its first row */
+	long long entries;	/* and this is its count */
+	struct record *record;	/* the open one */
+	enum seen previous;	/* on the last line that was not blank */
+	enum seen current;
+};
+
+static bool count_item(struct parser *parser)
+{
+	if (++parser->items > MAX_ROWS) {
+		fail("%s:%zu: more than %s rows, which is the limit; split the input",
+		     parser->name, parser->line, commas(MAX_ROWS));
+		parser->failed = true;
+	}
+	return !parser->failed;
+}
+
+static struct frame *last_frame(const struct parser *parser)
+{
+	struct record *record = parser->record;
+
+	return record ? &record->frames[record->nr_frames - 1] : NULL;
+}
+
+static void set_module(struct frame *frame, const struct location *location)
+{
+	if (location->module)
+		frame->module = printable_n(location->module,
+					    location->module_end - location->module);
+}
+
+static void set_location(struct frame *frame, const struct location *location)
+{
+	frame->function = location->likeness == LIKE_NOTHING ? NO_SYMBOL :
+			  printable_n(location->name, location->name_end - location->name);
+	frame->offset = location->offset;
+	frame->length = location->length;
+	set_module(frame, location);
+}
+
+static bool continues_table(const struct parser *parser, const struct frame *frame)
+{
+	const struct frame *last = last_frame(parser);
+
+	if (!last || frame->row <= last->row)
+		return false;
+	/* After a gap, a row that is deeper again is from some other stack. */
+	return frame->row == last->row + 1 || frame->depth <= last->depth;
+}
+
+/* "2) 10 20 seconds" may be prose, so a row with no clear location needs more. */
+static bool is_row(const struct parser *parser, const struct frame *frame,
+		   enum likeness likeness, bool ends_line)
+{
+	const struct frame *last = last_frame(parser);
+
+	if (likeness == LIKE_LOCATION)
+		return true;
+	if (last && frame->row == last->row + 1 && frame->depth <= last->depth &&
+	    last->depth != last->size)
+		return true;
+	return ends_line && (!frame->row || parser->header || continues_table(parser, frame));
+}
+
+static const char *take_row(struct parser *parser, const char *p)
+{
+	struct location location;
+	struct frame frame = {};
+
+	p = scan_literal(scan_number(p, &frame.row), ")");
+	p = scan_number(skip_space(p), &frame.depth);
+	p = scan_number(scan_space(p), &frame.size);
+	if (p && *p)
+		p = scan_space(p);
+	p = scan_location(p, &location);
+	if (!p || !is_row(parser, &frame, location.likeness, !*skip_space(p)))
+		return NULL;
+
+	if (frame.row == UNKNOWN || frame.depth == UNKNOWN || frame.size == UNKNOWN) {
+		fail("%s:%zu: a number in this row is beyond %s, which is the limit",
+		     parser->name, parser->line, commas(MAX_NUMBER));
+		parser->failed = true;
+	}
+	if (!count_item(parser))
+		return p;
+
+	if (!continues_table(parser, &frame)) {
+		parser->record = trace_add_record(parser->trace);
+		if (parser->header)
+			parser->record->entries = parser->entries;
+		else
+			parser->tables++;
+		parser->header = false;
+	}
+	set_location(&frame, &location);
+	*append(parser->record->frames, parser->record->nr_frames) = frame;
+	parser->current = SEEN_ROW;
+	return p;
+}
+
+/* What a mailer has wrapped onto the next line: the location, or its module. */
+static bool take_wrapped(struct parser *parser, const char *p)
+{
+	struct frame *frame = last_frame(parser);
+	struct location location = {};
+	const char *end = scan_module(p, &location);
+
+	if (parser->previous != SEEN_ROW || frame->module)
+		return false;
+
+	if (end && !*skip_space(end) && !after_prefix(p, "[snip")) {
+		set_module(frame, &location);
+	} else {
+		scan_location(p, &location);
+		if (location.likeness != LIKE_LOCATION || strcmp(frame->function, NO_SYMBOL))
+			return false;
+		set_location(frame, &location);
+	}
+	parser->current = SEEN_ROW;
+	return true;
+}
+
+static const char *take_header(struct parser *parser, const char *p)
+{
+	long long entries;
+
+	p = scan_header(p, &entries);
+	if (!p)
+		return NULL;
+
+	/* Rows that follow the header of an empty table belong to another table. */
+	parser->header = entries == UNKNOWN || entries > 0;
+	parser->entries = entries;
+	parser->record = NULL;
+	parser->previous = SEEN_OTHER;
+	parser->current = SEEN_OTHER;
+	parser->tables++;
+	return p;
+}
+
+/* An oops has "? location" lines too, so ours must directly follow a row. */
+static const char *take_stale(struct parser *parser, const char *p)
+{
+	struct location location;
+	const char *start = scan_space(p + 1);
+
+	if (parser->previous != SEEN_ROW && parser->current != SEEN_ROW)
+		return NULL;
+
+	p = scan_location(start, &location);
+	if (location.likeness != LIKE_LOCATION)
+		return NULL;
+
+	if (count_item(parser)) {
+		const char *text = printable_n(start, word_end(start) - start);
+		struct frame stale = {};
+
+		set_module(&stale, &location);
+		if (stale.module)
+			text = pool_printf("%s [%s]", text, stale.module);
+		strings_add(&last_frame(parser)->stale, text);
+	}
+	parser->current = SEEN_ROW;
+	return p;
+}
+
+/* "key:", where @key has '_' for the trailer's '-'. */
+static const char *scan_key(const char *p, const char *key)
+{
+	for (; *key; p++, key++)
+		if (*p != (*key == '_' ? '-' : *key))
+			return NULL;
+	return skip_space(scan_literal(p, ":"));
+}
+
+/* Returns false if the record has this field already. */
+static bool set_field(struct record *record, const struct field *field, const char *value)
+{
+	const char **string = field_in(record, field);
+	long long *number = field_in(record, field);
+
+	if (field->type == FIELD_STRING) {
+		if (*string)
+			return false;
+		*string = rest_of_line(value);
+	} else {
+		if (*number != UNKNOWN)
+			return false;
+		scan_number(value, number);
+	}
+	return true;
+}
+
+static void add_tail_call(struct record *record, const char *value)
+{
+	for (const char *p = value; *p; p = skip_space(word_end(p))) {
+		const char *end = scan_space(scan_literal(p, "before"));
+		struct tail_call call;
+
+		end = scan_number(scan_space(scan_literal(end, "row")), &call.row);
+		if (end && call.row != UNKNOWN) {
+			call.function = rest_of_line(pool_strndup(value, p - value));
+			*append(record->tail_calls, record->nr_tail_calls) = call;
+			return;
+		}
+	}
+	strings_add(&record->warnings, pool_printf("tail call: %s", rest_of_line(value)));
+}
+
+static bool take_trailer(struct parser *parser, const char *p)
+{
+	const struct field *field = trailer_fields;
+	struct record *record = parser->record;
+	const char *tail_call = scan_key(p, "tail_call");
+	const char *warning = scan_key(p, "warning");
+
+	while (field->key && !scan_key(p, field->key))
+		field++;
+	if (!field->key && !tail_call && !warning)
+		return false;
+
+	parser->current = SEEN_TRAILER;
+	if (!record)
+		return true;
+
+	if (field->key) {
+		/* A second trailer belongs to something else, like watermark_trace. */
+		if (!set_field(record, field, scan_key(p, field->key)))
+			parser->record = NULL;
+	} else if (count_item(parser)) {
+		if (tail_call)
+			add_tail_call(record, tail_call);
+		else
+			strings_add(&record->warnings, rest_of_line(warning));
+	}
+	return true;
+}
+
+static const char *take_comment(struct parser *parser, const char *p)
+{
+	const char *end;
+
+	p = skip_space(p + 1);
+	if (take_trailer(parser, p))
+		return strchr(p, '\0');
+
+	end = scan_space(scan_literal(p, "used"));
+	end = scan_space(scan_literal(end, "size"));
+	end = scan_literal(end, "pid");
+	if (end)
+		parser->current = SEEN_WATERMARK;
+	return end;
+}
+
+bool parse_watermark(struct trace *trace, const char *line)
+{
+	struct watermark mark = {};
+	const char *p, *minus;
+
+	p = scan_number(skip_space(line), &mark.used);
+	p = scan_space(scan_number(scan_space(p), &mark.stack_size));
+	minus = scan_literal(p, "-");
+	p = scan_number(skip_space(minus) ?: p, &mark.pid);
+	if (!p || mark.used < 0 || mark.stack_size < 0 || mark.pid < 0)
+		return false;
+
+	mark.exited = minus;
+	mark.comm = rest_of_line(p);
+	*append(trace->watermarks, trace->nr_watermarks) = mark;
+	return true;
+}
+
+static void parse_line(struct parser *parser, const char *p)
+{
+	p = skip_quoting(p);
+	if (!*p)
+		return;
+
+	parser->previous = parser->current;
+	parser->current = SEEN_OTHER;
+	if (parser->previous == SEEN_WATERMARK && parse_watermark(parser->trace, p)) {
+		parser->current = SEEN_WATERMARK;
+		count_item(parser);
+		return;
+	}
+	if (take_wrapped(parser, p))
+		return;
+
+	/* Keep searching, since a web form may have joined all the rows into one line. */
+	while (*p && !parser->failed) {
+		const char *next = NULL;
+
+		if (isdigit((unsigned char)*p))
+			next = take_row(parser, p) ?: p + strspn(p, "0123456789");
+		else if (*p == 'D')
+			next = take_header(parser, p);
+		else if (*p == '#')
+			next = take_comment(parser, p);
+		else if (*p == '?')
+			next = take_stale(parser, p);
+		p = next ?: p + 1;
+	}
+}
+
+int parse_tables(struct trace *trace, char *text, size_t len, const char *name)
+{
+	struct parser parser = { .trace = trace, .name = name };
+
+	/* Serial consoles pad their output with NULs. */
+	for (size_t i = 0; i < len; i++)
+		if (!text[i])
+			text[i] = ' ';
+
+	while (*text && !parser.failed) {
+		char *line = text, *end = text + strcspn(text, "\r\n");
+
+		text = end + (after_prefix(end, "\r\n") ? 2 : !!*end);
+		*end = '\0';
+		parser.line++;
+		parse_line(&parser, line);
+	}
+	return parser.failed ? -1 : parser.tables;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Read the tables in a text. */
+#ifndef STACKHOG_READ_TABLES_H
+#define STACKHOG_READ_TABLES_H
+
+#include "model/trace.h"
+
+/*
+ * Add every table in @text to @trace. @text has a NUL after its @len bytes,
+ * and is overwritten. @name is for messages. Returns how many tables there
+ * were, empty ones included, or -1.
+ */
+int parse_tables(struct trace *trace, char *text, size_t len, const char *name);
+
+/* Add a "used size pid comm" line to @trace, if that is what @line is. */
+bool parse_watermark(struct trace *trace, const char *line);
+
+#endif

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Macros that kernel code takes for granted. */
+#ifndef STACKHOG_UTIL_MACROS_H
+#define STACKHOG_UTIL_MACROS_H
+
+#define ARRAY_SIZE(a)	(sizeof(a) / sizeof(*(a)))
+
+#ifndef __printf
+#define __printf(a, b)	__attribute__((__format__(printf, a, b)))
+#endif
+
+#endif

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The pool that all memory comes from, and the arrays that grow in it. */
+#ifndef STACKHOG_UTIL_POOL_H
+#define STACKHOG_UTIL_POOL_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "util/macros.h"
+
+/*
+ * Nearly everything the command allocates is needed until it has printed its
+ * answer, so it all comes from one pool and is released together. The memory
+ * is zeroed, and running out of it ends the program.
+ */
+void *pool_alloc(size_t size);
+char *pool_strndup(const char *s, size_t len);
+__printf(1, 2) char *pool_printf(const char *fmt, ...);
+__printf(1, 0) char *pool_vprintf(const char *fmt, va_list args);
+void *pool_grow(void *array, size_t count, size_t size);
+void pool_release(void);
+
+/* Return @allocation, or end the program if it is NULL. */
+void *must(void *allocation);
+
+/* Add a zeroed element to an array that started as NULL, and point at it. */
+#define append(array, count) ({						\
+	(array) = pool_grow(array, count, sizeof(*(array)));		\
+	&(array)[(count)++];						\
+})
+
+struct strings {
+	const char **at;
+	size_t count;
+};
+
+void strings_add(struct strings *list, const char *s);
+
+#endif
