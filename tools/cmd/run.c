@@ -53,11 +53,17 @@ static enum status run_main(const struct options *options)
 		strings_add(&trace.command, printable(options->args[i]));
 
 	signals_hold();
-	if ((!was_loaded && load_module()) || tracer_check())
+	if (!was_loaded && load_module())
 		return STATUS_ERROR;
+	/* If another run holds the lock, tracing is not ours to switch off. */
 	lock = tracer_lock();
-	if (lock < 0 || settings_save(!was_loaded))
+	if (lock < 0)
 		return STATUS_ERROR;
+	if (tracer_check() || settings_save(!was_loaded)) {
+		if (!was_loaded)
+			tracer_set("enabled", "0");
+		return STATUS_ERROR;
+	}
 
 	measured = measure(&trace, options);
 	result = settings_restore();

@@ -6,70 +6,12 @@ import os
 import pty
 import shutil
 import signal
-import subprocess
-from typing import Any
 
-from helpers import (STACKHOG, TASK, TIMEOUT, TUNNELS, Case, table, unwrapped)
-
-PARAMETERS = "sys/module/stackhog/parameters"
-DEBUGFS = "sys/kernel/debug/stackhog"
-SETTINGS = {"enabled": "0", "through": "vfs_read",
-            "stack_trace_filter": "ext4_*\n:mod:xfs"}
-SHOW_SETTINGS = (f"cd {PARAMETERS}; "
-                 "grep '' enabled through stack_trace_filter stack_max_size")
-HOG = table([(900, "small")], comm="sh", stack="task", stack_size=16384)
+from helpers import STACKHOG, TIMEOUT, TUNNELS, unwrapped
+from stand_in import DEBUGFS, PARAMETERS, SHOW_SETTINGS, FirstRelease
 
 
-class Live(Case):
-    def setUp(self) -> None:
-        super().setUp()
-        for name, value in (SETTINGS | {"stack_max_size": "4168"}).items():
-            self.write(f"{PARAMETERS}/{name}", value + "\n")
-        for name, text in {
-                "stack_trace": TASK,
-                "irq_stack_trace": table([]),
-                "hogs": TASK + "\n" + HOG,
-                "watermarks": "#  used   size     pid comm\n"
-                              "  9000  16384      -7 long ago\n",
-                "stats": "captures 9\nmissed_nmi 3\nmissed_busy 0\n"}.items():
-            self.write(f"{DEBUGFS}/{name}", text)
-        # The real modprobe must never be reached.
-        self.env["PATH"] = f"{self.tmp}/bin:{self.env['PATH']}"
-        self.modprobe("exit 1")
-
-    def modprobe(self, script: str) -> None:
-        self.write("bin/modprobe", f"#!/bin/sh\n{script}\n").chmod(0o755)
-
-    def setting(self, name: str) -> list[str]:
-        text = (self.tmp / PARAMETERS / name).read_text()
-        return text.replace(",", " ").split()
-
-    def assert_restored(self) -> None:
-        for name, value in SETTINGS.items():
-            self.assertEqual(self.setting(name), value.split())
-
-    def run_script(self, script: str, *args: str, status: int = 0) -> str:
-        return self.stackhog("run", *args, "--", "sh", "-c", script,
-                             status=status)
-
-    def assert_not_run(self, message: str, *args: str) -> None:
-        self.run_script("touch ran", *args, status=2)
-        self.assertIn(message, self.stderr)
-        self.assertFalse((self.tmp / "ran").exists())
-
-    def start(self, script: str, *wrapper: str,
-              **options: Any) -> "subprocess.Popen[bytes]":
-        """Start a run, and return once its command is under way."""
-        process = subprocess.Popen(
-            [*wrapper, STACKHOG, "run", "sh", "-c",
-             f"{script}; echo ready; while :; do sleep 0.05; done"],
-            env=self.env, cwd=self.tmp, stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE, **options)
-        self.addCleanup(process.kill)
-        assert process.stdout
-        self.assertEqual(process.stdout.readline(), b"ready\n")
-        return process
-
+class Live(FirstRelease):
     def test_report(self) -> None:
         self.write(f"{DEBUGFS}/irq_stack_trace", TUNNELS)
         saved = json.loads(self.stackhog("report", "--format=json"))
@@ -190,6 +132,16 @@ class Live(Case):
         self.modprobe('test "$*" = stackhog && mv unloaded sys')
         self.assertIn("enabled:1", self.run_script(SHOW_SETTINGS))
         self.assertEqual(self.setting("enabled"), ["0"])
+
+    def test_failure_after_loading_leaves_tracing_off(self) -> None:
+        self.modprobe("mv unloaded sys")
+        for gone, message in ((f"{PARAMETERS}/through", "cannot read"),
+                              (f"{DEBUGFS}/stack_trace", "mount -t debugfs")):
+            self.write(f"{PARAMETERS}/enabled", "1\n")
+            (self.tmp / gone).unlink()
+            (self.tmp / "sys").rename(self.tmp / "unloaded")
+            self.assert_not_run(message)
+            self.assertEqual(self.setting("enabled"), ["0"])
 
     def test_no_module(self) -> None:
         shutil.rmtree(self.tmp / "sys")
