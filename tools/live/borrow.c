@@ -75,6 +75,9 @@ int settings_save(bool leave_off)
 		settings[i].saved = tracer_get(settings[i].name);
 		if (!settings[i].saved)
 			return -1;
+		if (tracer_can_set(settings[i].name, settings[i].saved))
+			return fail("%s could not be restored afterwards; shorten it or empty it first",
+				    settings[i].name);
 	}
 	if (leave_off)
 		settings[ENABLED].saved = "0";

@@ -3,7 +3,8 @@
  * Read and write the running module's files.
  *
  * Settings go through the module's parameters, because lockdown refuses to open
- * the same settings in debugfs. Results are only in debugfs.
+ * the same settings in debugfs. The exception is a list that does not fit in the
+ * one page that sysfs allows. Results are only in debugfs.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -13,9 +14,13 @@
 #include <unistd.h>
 
 #include "live/module_files.h"
+#include "read/listings.h"
 #include "util/message.h"
-#include "util/pool.h"
+#include "util/printable.h"
 #include "util/read_file.h"
+
+/* The module takes this much in one write to a file in debugfs. */
+#define MAX_WRITE	32768
 
 static const char *sysfs(void)
 {
@@ -83,36 +88,102 @@ char *read_text(const char *path)
 	return text;
 }
 
+static const char *one_line(char *text)
+{
+	size_t len = strlen(text);
+
+	if (len && text[len - 1] == '\n')
+		text[len - 1] = '\0';
+	for (char *p = text; (p = strchr(p, '\n'));)
+		*p = ',';
+	return text;
+}
+
+int tracer_patterns(struct patterns *patterns)
+{
+	const char *path = debug_file("patterns");
+	char *text = read_text(path);
+
+	return text ? parse_patterns(patterns, text, path) : -1;
+}
+
+/* The file "patterns" can be read under lockdown, but the first release lacks it. */
+static const char *get_long_list(const char *setting)
+{
+	struct patterns patterns = {};
+	struct strings list = {};
+
+	if (access(debug_file("patterns"), F_OK)) {
+		char *text = read_text(debug_file(setting));
+
+		return text ? one_line(text) : NULL;
+	}
+
+	if (tracer_patterns(&patterns))
+		return NULL;
+	for (size_t i = 0; i < patterns.count; i++)
+		if (!strcmp(patterns.at[i].setting, setting))
+			strings_add(&list, patterns.at[i].text);
+	return strings_join(list, ",");
+}
+
 const char *tracer_get(const char *setting)
 {
-	char *text = read_text(parameter(setting)), *out = text;
+	const char *path = parameter(setting);
+	size_t len;
+	char *text = read_file(path, &len);
 
-	if (!text)
-		return NULL;
-	for (char *rest = text, *word; (word = strtok_r(rest, " \t\n", &rest));) {
-		size_t len = strlen(word);
+	if (text)
+		return one_line(text);
+	if (errno == EFBIG)
+		return get_long_list(setting);
+	file_error("read", path);
+	return NULL;
+}
 
-		if (out != text)
-			*out++ = ',';
-		out = (char *)memmove(out, word, len) + len;
+static const char *file_for(const char *setting, const char *value)
+{
+	return strlen(value) < (size_t)getpagesize() ? parameter(setting) : debug_file(setting);
+}
+
+int tracer_can_set(const char *setting, const char *value)
+{
+	const char *path = file_for(setting, value);
+	int fd = open(path, O_WRONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return file_error("write", path);
+	close(fd);
+	return 0;
+}
+
+/* Each write after the first adds to a list, so a long one is cut after a comma. */
+static bool write_value(int fd, const char *line)
+{
+	for (size_t len; (len = strlen(line)); line += len) {
+		const char *comma = len > MAX_WRITE ? memrchr(line, ',', MAX_WRITE) : NULL;
+
+		if (comma)
+			len = comma + 1 - line;
+		/* A short write sets no errno of its own. */
+		errno = E2BIG;
+		if (write(fd, line, len) != (ssize_t)len)
+			return false;
 	}
-	*out = '\0';
-	return text;
+	return true;
 }
 
 int tracer_set(const char *setting, const char *value)
 {
-	/* The newline also makes sure that an empty value reaches the module. */
-	const char *line = pool_printf("%s\n", value), *path = parameter(setting);
-	int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
-	ssize_t written;
+	const char *path = file_for(setting, value);
+	int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC), result = 0;
 
 	if (fd < 0)
 		return file_error("write", path);
-	written = write(fd, line, strlen(line));
-	if (written != (ssize_t)strlen(line))
-		fail("the module refused %s=%s: %s; dmesg says why", setting, value,
-		     strerror(written < 0 ? errno : E2BIG));
+	/* The newline makes sure that an empty value reaches the module too. */
+	if (!write_value(fd, pool_printf("%s\n", value)))
+		result = fail("the module refused %s=%s: %s; dmesg says why", setting,
+			      shorten(value, 200), strerror(errno));
 	close(fd);
-	return written == (ssize_t)strlen(line) ? 0 : -1;
+	return result;
 }

@@ -3,7 +3,7 @@
 #ifndef STACKHOG_LIVE_MODULE_FILES_H
 #define STACKHOG_LIVE_MODULE_FILES_H
 
-#include <stdbool.h>
+#include "read/listings.h"
 
 bool tracer_loaded(void);
 /* Returns 0 if the records can be read, or says what to do about it. */
@@ -11,9 +11,12 @@ int tracer_check(void);
 /* Keep other runs out until the returned descriptor is closed. */
 int tracer_lock(void);
 
-/* A value as one line, with commas between its parts. NULL after an error. */
+/* Return a value as one line, with commas between its parts, or NULL after an error. */
 const char *tracer_get(const char *setting);
 int tracer_set(const char *setting, const char *value);
+/* Find out whether the file that @value needs can be opened, and change nothing. */
+int tracer_can_set(const char *setting, const char *value);
+int tracer_patterns(struct patterns *patterns);
 
 const char *debug_file(const char *name);
 /* Return the whole file, or NULL after saying why not. */

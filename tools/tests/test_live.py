@@ -143,6 +143,37 @@ class Live(FirstRelease):
             self.assert_not_run(message)
             self.assertEqual(self.setting("enabled"), ["0"])
 
+    def long_filter(self, count: int) -> list[str]:
+        """Set a filter whose parameter cannot be read: it gives EFBIG."""
+        names = [f"function_{i:020}:mod:m" for i in range(count)]
+        os.truncate(self.tmp / PARAMETERS / "stack_trace_filter", 65 << 20)
+        self.write(f"{DEBUGFS}/patterns", "# setting state pattern\n"
+                   "through hooked vfs_read\n" + "".join(
+                       f"stack_trace_filter hooked {n}\n" for n in names))
+        return names
+
+    def test_long_filter_is_restored(self) -> None:
+        for count in (200, 1000):
+            names = self.long_filter(count)
+            twin = self.write(f"{DEBUGFS}/stack_trace_filter", "")
+            self.assertIn("stack_trace_filter:\n",
+                          self.run_script(SHOW_SETTINGS))
+            self.assertEqual(twin.read_text().replace(",", " ").split(), names)
+
+    def test_long_filter_of_the_first_release(self) -> None:
+        names = self.long_filter(200)
+        (self.tmp / DEBUGFS / "patterns").unlink()
+        self.write(f"{DEBUGFS}/stack_trace_filter", "\n".join(names) + "\n")
+        saved = json.loads(self.stackhog("report", "--format=json"))
+        self.assertEqual(saved["filter"], ",".join(names))
+
+    def test_long_filter_under_lockdown(self) -> None:
+        self.long_filter(200)
+        (self.tmp / DEBUGFS / "stack_trace_filter").mkdir()
+        self.assert_not_run("could not be restored afterwards")
+        self.assertEqual(self.setting("through"), ["vfs_read"])
+        self.assertEqual(self.setting("stack_max_size"), ["4168"])
+
     def test_no_module(self) -> None:
         shutil.rmtree(self.tmp / "sys")
         self.assert_not_run("not loaded, and modprobe exited with status 1")

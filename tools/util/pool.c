@@ -84,3 +84,17 @@ void strings_add(struct strings *list, const char *s)
 {
 	*append(list->at, list->count) = s;
 }
+
+const char *strings_join(struct strings list, const char *separator)
+{
+	size_t size = 1;
+	char *joined, *p;
+
+	for (size_t i = 0; i < list.count; i++)
+		size += strlen(list.at[i]) + strlen(separator);
+	joined = pool_alloc(size);
+	p = joined;
+	for (size_t i = 0; i < list.count; i++)
+		p = stpcpy(stpcpy(p, i ? separator : ""), list.at[i]);
+	return joined;
+}

@@ -36,5 +36,6 @@ struct strings {
 };
 
 void strings_add(struct strings *list, const char *s);
+const char *strings_join(struct strings list, const char *separator);
 
 #endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Read the module's files that have one item on each line. */
+#ifndef STACKHOG_READ_LISTINGS_H
+#define STACKHOG_READ_LISTINGS_H
+
+#include "model/trace.h"
+
+/* A line of the file "patterns". */
+struct pattern {
+	const char *setting;
+	const char *state;
+	const char *text;
+};
+
+struct patterns {
+	struct pattern *at;
+	size_t count;
+};
+
+/*
+ * Each of these overwrites @text, and fails on a line that it does not
+ * understand. @name is for messages.
+ */
+int parse_patterns(struct patterns *patterns, char *text, const char *name);
+
+#endif
