@@ -3,6 +3,7 @@
 
 import contextlib
 import fcntl
+import hashlib
 import os
 import shlex
 import shutil
@@ -17,6 +18,8 @@ CACHE = Path(
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     / "stackhog"
 ).resolve()
+# Checkouts share the downloads, but each has its own builds and logs.
+WORK = CACHE / "work" / hashlib.sha256(bytes(REPO)).hexdigest()[:8]
 JOBS = len(os.sched_getaffinity(0))
 ARCH = {"x86_64": "amd64", "aarch64": "arm64"}.get(os.uname().machine, "")
 

@@ -95,11 +95,11 @@ Job = tuple[str, Callable[[], Tally]]
 
 
 def log_of(target: Target, name: str) -> Path:
-    return host.CACHE / "logs" / f"{target.name}-{name}.log"
+    return host.WORK / "logs" / f"{target.name}-{name}.log"
 
 
 def build_folder(kernel: Kernel, variant: Sequence[str] = ()) -> Path:
-    return host.CACHE / "build" / re.sub(
+    return host.WORK / "build" / re.sub(
         r"[^\w.-]", "_", "-".join([kernel.name, *variant]))
 
 

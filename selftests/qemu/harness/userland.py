@@ -61,7 +61,7 @@ def command(machine: Machine) -> Iterator[Path]:
     files = {name: path for name, path
              in sources.listing(host.REPO, *COMMAND_SOURCES).items()
              if not re.match(r"tools/(build/|stackhog$)", name)}
-    folder = host.CACHE / "build" / f"command-{machine.debian}"
+    folder = host.WORK / "build" / f"command-{machine.debian}"
     with host.locked(folder):
         sources.mirror(files, folder)
         if not (folder / "tools/stackhog").exists():
@@ -75,7 +75,7 @@ def command(machine: Machine) -> Iterator[Path]:
 @contextlib.contextmanager
 def _programs(machine: Machine) -> Iterator[list[Path]]:
     """Build one program from each C file. They are too small to cache."""
-    folder = host.CACHE / "build" / f"programs-{machine.debian}"
+    folder = host.WORK / "build" / f"programs-{machine.debian}"
     with host.locked(folder):
         sources.mirror(sources.listing(PROGRAMS, ".")
                        if PROGRAMS.is_dir() else {}, host.fresh(folder))
