@@ -9,6 +9,7 @@ from pathlib import Path
 
 def main() -> int:
     here = Path(__file__).resolve().parent
+    sys.path.insert(1, str(here.parents[1] / "tools"))
     tests = unittest.defaultTestLoader.discover(str(here / "unit"),
                                                 top_level_dir=str(here))
     result = unittest.TextTestRunner(sys.stdout).run(tests)

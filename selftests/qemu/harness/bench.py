@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 """`bench`: count the instructions that each tracer adds."""
 
-from . import host, limits, suite
+from vm import host
+from vm.targets import Target
+
+from . import limits, suite
 from .limits import WORKLOADS, Counts
-from .targets import Target
 
 MODES = {"kernel": "the kernel's tracer", "empty": "an empty callback",
          "disabled": "enabled=0", "callback": "hook=callback",

@@ -6,10 +6,11 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from . import (bench, host, layout, lint, measure, packages, proof, suite,
-               variants)
+from vm import host
+from vm.targets import GROUPS, TARGETS, X86_64, Target
+
+from . import bench, layout, lint, measure, packages, proof, suite, variants
 from .suite import Job
-from .targets import GROUPS, TARGETS, X86_64, Target
 
 
 def _targets(text: str) -> list[Target]:

@@ -5,9 +5,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Sequence
 
-from . import buildroot, circles, host, sources, suite, userland
-from .build import Builder, kernel_of, objects_of
-from .targets import Machine, Target
+from vm import buildroot, host, sources, userland
+from vm.build import Builder, build_folder, kernel_of, objects_of
+from vm.targets import Machine, Target
+
+from . import circles, suite
 
 MOST_SOURCES = 14
 
@@ -46,7 +48,7 @@ def _without_circles(nm: str, folder: Path,
 
 def module(target: Target) -> suite.Tally:
     kernel = kernel_of(target)
-    folder = suite.build_folder(kernel)
+    folder = build_folder(kernel)
     with host.locked(folder):
         built = Builder(kernel, folder, strict=True).stackhog()
         # Under LTO the objects are bitcode, which only LLVM's nm can read.
@@ -56,7 +58,7 @@ def module(target: Target) -> suite.Tally:
 
 def command(machine: Machine) -> suite.Tally:
     # This copy builds only the command, so it has no objects of the tests.
-    with userland.command(machine) as tools:
+    with userland.command(machine, strict=True) as tools:
         folder = tools / "build"
         return _without_circles("nm", folder, sorted(
             path.relative_to(folder) for path in folder.rglob("*.o")))

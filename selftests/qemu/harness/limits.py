@@ -4,9 +4,11 @@
 from dataclasses import dataclass
 from typing import Callable, Mapping
 
-from . import host, manual
+from vm import host
+from vm.targets import Target
+
+from . import manual
 from .suite import Tally
-from .targets import Target
 
 # What guest/bench.sh prints, by mode and workload.
 Counts = Mapping[tuple[str, str], int]

@@ -3,9 +3,11 @@
 
 import re
 
-from . import buildroot, built, host, suite
-from .build import Builder, kernel_of, objects_of
-from .targets import Target
+from vm import buildroot, built, host
+from vm.build import Builder, build_folder, kernel_of, objects_of
+from vm.targets import Target
+
+from . import products, suite
 
 # The rule against version checks is for code in the kernel's tree, and tools/
 # defines the attribute macros that checkpatch would have it use.
@@ -31,11 +33,11 @@ def checkpatch() -> suite.Tally:
 def sparse(target: Target) -> suite.Tally:
     kernel = kernel_of(target)
     buildroot.install(["sparse"])
-    folder = suite.build_folder(kernel)
+    folder = build_folder(kernel)
     with host.locked(folder):
         builder = Builder(kernel, folder, ["C=2"], strict=True)
         module = builder.stackhog()
-        builder.test_modules()
+        products.test_modules(builder)
         log = (folder / "stackhog.log").read_text()
         files = [path.with_suffix(".c") for path in objects_of(module)]
         missed = [str(file) for file in files

@@ -9,8 +9,8 @@ import re
 from dataclasses import dataclass
 from typing import Iterator
 
-from . import host
-from .targets import Stock, Target
+from vm import host
+from vm.targets import Stock, Target
 
 BORDER = re.compile(r"=+( +=+)+")
 UNDERLINE = re.compile(r"-+( +-+)*")

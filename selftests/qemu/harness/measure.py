@@ -5,12 +5,14 @@ import shlex
 from pathlib import Path
 from typing import Sequence
 
-from . import host, suite
-from .build import Builder, kernel_of
-from .guest import Guest
-from .initramfs import dependencies
-from .kernel import Kernel, Toolchain
-from .targets import Target
+from vm import host
+from vm.build import Builder, build_folder, kernel_of
+from vm.guest import Guest
+from vm.initramfs import dependencies
+from vm.kernel import Kernel, Toolchain
+from vm.targets import Target
+
+from . import suite
 
 HOG = "/sys/kernel/debug/stackhog"
 
@@ -53,7 +55,7 @@ def measure(target: Target, command: str, image: Path | None,
               if image and build else kernel_of(target))
 
     guest = Guest(kernel)
-    folder = suite.build_folder(kernel)
+    folder = build_folder(kernel)
     with host.locked(folder):
         host.say(f"{target.name}: building the modules")
         if image:

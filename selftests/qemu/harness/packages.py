@@ -3,12 +3,14 @@
 
 from pathlib import Path
 
-from . import buildroot, host, suite
-from .archive import extract
-from .build import kernel_of
-from .guest import Guest
-from .kernel import Kernel
-from .targets import Stock, Target
+from vm import buildroot, host
+from vm.archive import extract
+from vm.build import kernel_of
+from vm.guest import Guest
+from vm.kernel import Kernel
+from vm.targets import Stock, Target
+
+from . import suite
 
 HOST_NEEDS = {"git": "git", "dpkg-buildpackage": "dpkg-dev", "dh": "debhelper",
               "dh_dkms": "dh-dkms", "fakeroot": "fakeroot",

@@ -5,9 +5,11 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from . import buildroot, host, suite
-from .guest import Guest
-from .targets import Built, Target
+from vm import buildroot, host
+from vm.guest import Guest
+from vm.targets import Built, Target
+
+from . import suite
 
 LEAST_FUNCTIONS = 200
 LEAST_SHARE = 0.99

@@ -5,7 +5,7 @@ import fnmatch
 from dataclasses import dataclass
 from typing import Callable
 
-from .targets import Built, Stock, Target
+from vm.targets import Built, Stock, Target
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable, Iterator, Sequence
 
-from . import host, skips, userland
-from .build import Builder, kernel_of
-from .guest import Guest, Outcome, SCRIPTS
-from .kernel import Kernel
+from vm import host
+from vm.build import Builder, build_folder, kernel_of
+from vm.guest import Guest, Outcome
+from vm.sources import Edit
+from vm.targets import Target
+
+from . import products, skips
 from .skips import Run
-from .sources import Edit
-from .targets import Target
 
 SELFTESTS = host.REPO / "selftests"
+SCRIPTS = SELFTESTS / "qemu/guest"
 # The kernel's own modules that the workloads and the tunnels need.
 MODULES = ["crc32c_generic", "ext4", "loop", "overlay", "veth", "ip_gre"]
 # These arguments switch off what is slow to emulate and has no bearing on
@@ -98,11 +100,6 @@ def log_of(target: Target, name: str) -> Path:
     return host.WORK / "logs" / f"{target.name}-{name}.log"
 
 
-def build_folder(kernel: Kernel, variant: Sequence[str] = ()) -> Path:
-    return host.WORK / "build" / re.sub(
-        r"[^\w.-]", "_", "-".join([kernel.name, *variant]))
-
-
 def prepare(target: Target, variables: Sequence[str] = (),
             edit: Edit | None = None, programs: bool = True) -> Guest:
     """A guest with the module and the selftests in /stackhog.
@@ -116,7 +113,7 @@ def prepare(target: Target, variables: Sequence[str] = (),
         host.say(f"{target.name}: building the modules")
         builder = Builder(kernel, folder, variables, strict=True)
         guest.files.add_files("stackhog", [builder.stackhog(edit)])
-        tests = builder.test_modules()
+        tests = products.test_modules(builder)
         guest.files.add_files("stackhog/selftests/modules",
                               [*tests.glob("*.ko"), *tests.glob("*.su")])
     guest.files.add_files("stackhog/selftests", [
@@ -124,7 +121,7 @@ def prepare(target: Target, variables: Sequence[str] = (),
         SELFTESTS / "Makefile"])
     guest.files.add_files("stackhog/selftests", SCRIPTS.glob("*.sh"))
     if programs:
-        userland.add(guest.files, target.machine)
+        products.add(guest.files, target.machine)
     if kernel.modules:
         guest.files.add_modules([kernel.modules], MODULES)
     return guest

@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Sequence
 
+from vm.sources import Edit
+from vm.targets import Target
+
 from . import suite
 from .skips import Run
-from .sources import Edit
 from .suite import Job, Tally
-from .targets import Target
 
 # On arm64 a function's prologue says how much of its frame lies above its
 # frame record. Each of these edits puts a fixed rule in place of that.

@@ -3,7 +3,9 @@
 
 from pathlib import Path
 
-from harness import build, circles, host, layout
+from vm import build, host
+
+from harness import circles, layout
 from .scratch import ScratchCase
 
 

@@ -3,9 +3,11 @@
 
 import unittest
 
-from harness import host, limits, manual
+from vm import host
+from vm.targets import TARGETS
+
+from harness import limits, manual
 from harness.suite import Tally
-from harness.targets import TARGETS
 
 PAGE = """\
 A heading

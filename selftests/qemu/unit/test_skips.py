@@ -4,10 +4,11 @@
 import unittest
 from pathlib import Path
 
+from vm.guest import BEGIN, END, VERDICT, Outcome
+from vm.targets import TARGETS
+
 from harness import skips, suite
-from harness.guest import BEGIN, END, VERDICT, Outcome
 from harness.skips import Run
-from harness.targets import TARGETS
 
 NMI = "# ok 2 calls in NMI are counted # SKIP only x86 can raise one here"
 

@@ -3,7 +3,8 @@
 
 import os
 
-from harness import host, sources
+from vm import host, sources
+
 from .scratch import ScratchCase
 
 

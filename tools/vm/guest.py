@@ -14,7 +14,7 @@ from . import host
 from .initramfs import Initramfs
 from .kernel import Kernel, busybox
 
-SCRIPTS = host.REPO / "selftests/qemu/guest"
+INIT = Path(__file__).with_name("init.sh")
 # A panic replays the messages that the low log level kept off the console.
 ARGUMENTS = ("loglevel=2 panic=-1 oops=panic panic_on_warn=1 panic_print=32 "
              "log_buf_len=2M")
@@ -89,7 +89,7 @@ class Guest:
         """`timeout` is the seconds of silence that count as a hang."""
         self.files.add_file("bin/busybox",
                             busybox(self.kernel.toolchain.machine))
-        self.files.add_file("init", SCRIPTS / "init.sh")
+        self.files.add_file("init", INIT)
         self.files.add_text("script", script)
         log.parent.mkdir(parents=True, exist_ok=True)
         initrd = log.with_suffix(".cpio")

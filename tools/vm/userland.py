@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The stackhog command and the selftests' programs, built for a guest.
+"""The stackhog command and other programs, built for a guest.
 
 They are compiled in the build root by Debian's cross compiler, against a
 sysroot that holds the guest architecture's own packages. The libraries that
@@ -9,7 +9,7 @@ they link to go from that sysroot into the guest.
 import contextlib
 import re
 from pathlib import Path
-from typing import Iterable, Iterator
+from typing import Iterator
 
 from . import buildroot, host, sources
 from .archive import Archive, extract
@@ -17,10 +17,8 @@ from .initramfs import Initramfs
 from .kernel import Toolchain
 from .targets import Machine
 
-PACKAGES = ["libc6-dev", "libdw-dev", "libelf-dev", "libjson-c-dev"]
-COMMAND_SOURCES = ["tools", "VERSION", "module/luck_functions.h"]
-PROGRAMS = host.REPO / "selftests/programs"
-PROGRAM_FLAGS = ["-O2", "-Wall", "-Wextra", "-Werror", "-pthread"]
+PACKAGES = sources.PARTS["command_packages"]
+SOURCES = sources.PARTS["command_sources"]
 
 
 def _sysroot(machine: Machine) -> Path:
@@ -41,57 +39,45 @@ def _sysroot(machine: Machine) -> Path:
     return folder
 
 
-def _compiler(machine: Machine) -> list[str]:
+def compiler(machine: Machine) -> list[str]:
     Toolchain(machine).install()
     return [f"{machine.triplet}-gcc", f"--sysroot={_sysroot(machine)}"]
 
 
 @contextlib.contextmanager
-def command(machine: Machine) -> Iterator[Path]:
+def command(machine: Machine, strict: bool = False) -> Iterator[Path]:
     """Build the command, and yield the copy of tools/ that holds it.
 
-    Other runs keep out of that folder until the block ends.
+    Other runs keep out of that folder until the block ends. With `strict`,
+    a warning is an error.
     """
     buildroot.install(["pkgconf"])
-    compiler, sysroot = _compiler(machine), _sysroot(machine)
+    cc, sysroot = compiler(machine), _sysroot(machine)
     search = ":".join(f"{sysroot}/usr/{name}/pkgconfig"
                       for name in (f"lib/{machine.triplet}", "lib", "share"))
     pkg_config = (f"env PKG_CONFIG_SYSROOT_DIR={sysroot} "
                   f"PKG_CONFIG_LIBDIR={search} pkgconf")
     files = {name: path for name, path
-             in sources.listing(host.REPO, *COMMAND_SOURCES).items()
-             if not re.match(r"tools/(build/|stackhog$)", name)}
-    folder = host.WORK / "build" / f"command-{machine.debian}"
+             in sources.listing(host.REPO, *SOURCES).items()
+             if not re.match(r"tools/(build/|vm/|stackhog$)", name)}
+    folder = host.WORK / "build" / (
+        f"command-{machine.debian}{'' if strict else '-lenient'}")
     with host.locked(folder):
         sources.mirror(files, folder)
         if not (folder / "tools/stackhog").exists():
             host.say(f"building the stackhog command for {machine.debian}")
-        buildroot.run(["make", f"-j{host.JOBS}", "WERROR=1",
-                       f"CC={' '.join(compiler)}", f"PKG_CONFIG={pkg_config}"],
+        buildroot.run(["make", f"-j{host.JOBS}", f"WERROR={strict:d}",
+                       f"CC={' '.join(cc)}", f"PKG_CONFIG={pkg_config}"],
                       folder / "tools", log=folder / "build.log")
         yield folder / "tools"
 
 
-@contextlib.contextmanager
-def _programs(machine: Machine) -> Iterator[list[Path]]:
-    """Build one program from each C file. They are too small to cache."""
-    folder = host.WORK / "build" / f"programs-{machine.debian}"
-    with host.locked(folder):
-        sources.mirror(sources.listing(PROGRAMS, ".")
-                       if PROGRAMS.is_dir() else {}, host.fresh(folder))
-        files = sorted(folder.glob("*.c"))
-        for file in files:
-            buildroot.run([*_compiler(machine), *PROGRAM_FLAGS,
-                           "-o", file.stem, file.name], folder)
-        yield [file.with_suffix("") for file in files]
-
-
-def _libraries(machine: Machine, programs: Iterable[Path]) -> dict[str, Path]:
-    """All that these programs need to start, by its path in the guest."""
+def _libraries(machine: Machine, program: Path) -> dict[str, Path]:
+    """All that a program needs to start, by its path in the guest."""
     folder = f"/usr/lib/{machine.triplet}"
     real_folder = _sysroot(machine) / folder.lstrip("/")
     found: dict[str, Path] = {}
-    unread = list(programs)
+    unread = [program]
     while unread:
         headers = buildroot.run(
             ["readelf", "--program-headers", "--dynamic", *unread], host.CACHE)
@@ -105,13 +91,15 @@ def _libraries(machine: Machine, programs: Iterable[Path]) -> dict[str, Path]:
     return found
 
 
-def add(files: Initramfs, machine: Machine) -> None:
-    """Put the command and the programs into a guest that can have them."""
-    if not machine.userland:
-        return
-    with command(machine) as tools, _programs(machine) as programs:
-        files.add_file("bin/stackhog", tools / "stackhog")
-        files.add_files("stackhog/selftests/programs", programs)
-        libraries = _libraries(machine, [tools / "stackhog", *programs])
-    for path, library in libraries.items():
+def add_program(files: Initramfs, machine: Machine, name: str,
+                program: Path) -> None:
+    """Add a program that was built in the cache, with its libraries."""
+    files.add_file(name, program)
+    for path, library in _libraries(machine, program).items():
         files.add_file(path, library)
+
+
+def add_command(files: Initramfs, machine: Machine,
+                strict: bool = False) -> None:
+    with command(machine, strict) as tools:
+        add_program(files, machine, "bin/stackhog", tools / "stackhog")

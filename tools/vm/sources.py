@@ -2,6 +2,7 @@
 """Keep a build folder in the cache in step with the sources it builds."""
 
 import os
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from . import host
 MANIFEST = ".sources"
 PRODUCTS = shutil.ignore_patterns(".*", "*.o", "*.ko", "*.mod", "*.mod.c",
                                   "*.su", "*.symvers", "*.order")
+PARTS = {name: words.split() for name, words in re.findall(
+    r"^(\w+) := (.*)", Path(__file__).with_name("parts.mk").read_text(), re.M)}
 
 
 @dataclass(frozen=True)

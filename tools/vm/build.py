@@ -10,7 +10,6 @@ from . import buildroot, built, host, sources, stock
 from .kernel import Kernel
 from .targets import Stock, Target
 
-SOURCES = ["Kbuild", "VERSION", "module", "arch"]
 # The tests read no debug information, which takes long to make and to load.
 STRICT = ["W=1", "CONFIG_DEBUG_INFO=", "CONFIG_DEBUG_INFO_BTF_MODULES="]
 # Mismatches that come of building with another compiler than the kernel's.
@@ -21,6 +20,11 @@ def kernel_of(target: Target) -> Kernel:
     if isinstance(target.kernel, Stock):
         return stock.get(target.machine, target.kernel)
     return built.get(target.name, target.machine, target.kernel)
+
+
+def build_folder(kernel: Kernel, variant: Sequence[str] = ()) -> Path:
+    return host.WORK / "build" / re.sub(
+        r"[^\w.-]", "_", "-".join([kernel.name, *variant]))
 
 
 def objects_of(module: Path) -> list[Path]:
@@ -40,8 +44,8 @@ class Builder:
     variables: Sequence[str] = ()
     strict: bool = False        # W=1, and any warning is an error
 
-    def _make(self, name: str, files: Mapping[str, Path],
-              edit: sources.Edit | None = None, wrapper: bool = False) -> Path:
+    def make(self, name: str, files: Mapping[str, Path],
+             edit: sources.Edit | None = None, wrapper: bool = False) -> Path:
         folder = self.folder / name
         # With `wrapper`, the folder has a Makefile that calls kbuild itself.
         words = [f"KDIR={self.kernel.build}"] if wrapper else [
@@ -73,15 +77,11 @@ class Builder:
                            module], cwd=build)
 
     def stackhog(self, edit: sources.Edit | None = None) -> Path:
-        files = sources.listing(host.REPO, *SOURCES)
-        return self._make("stackhog", files, edit) / "stackhog.ko"
-
-    def test_modules(self) -> Path:
-        files = sources.listing(host.REPO / "selftests/modules", ".")
-        return self._make("tests", files, wrapper=True)
+        files = sources.listing(host.REPO, *sources.PARTS["module_sources"])
+        return self.make("stackhog", files, edit) / "stackhog.ko"
 
     def foreign(self, source: Path) -> list[Path]:
         """A user's own module, from a folder with a Kbuild or Makefile."""
         host.fresh(self.folder / "foreign")
-        folder = self._make("foreign", sources.listing(source, "."))
+        folder = self.make("foreign", sources.listing(source, "."))
         return sorted(folder.rglob("*.ko"))

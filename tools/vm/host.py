@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import IO, Iterator, Mapping, Sequence
 
-REPO = Path(__file__).resolve().parents[3]
+REPO = Path(__file__).resolve().parents[2]
 CACHE = Path(
     os.environ.get("STACKHOG_CACHE")
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")

@@ -9,7 +9,7 @@ from .archive import Archive
 from .kernel import Kernel, Toolchain
 from .targets import Built, Machine
 
-CONFIGS = host.REPO / "selftests/qemu/configs"
+CONFIGS = Path(__file__).with_name("configs")
 PACKAGES = ["bc", "bison", "cpio", "flex", "libelf-dev", "libssl-dev",
             "openssl"]
 PLUGINS = ["g++", "gcc-14-plugin-dev"]

@@ -22,7 +22,7 @@ class Machine:
     parallel: bool = True
     # Whether spin loops yield, so that running the CPUs in turn is quicker.
     yields: bool = False
-    # A module under harness/ that builds what Debian does not ship.
+    # A module of this package that builds what Debian does not ship.
     recipe: str = ""
     # Whether its guests get the command and the selftests' programs, which
     # need Debian's libraries for it.
