@@ -39,7 +39,10 @@
 #error "stackhog cannot measure the stacks of CONFIG_STACK_GROWSUP"
 #endif
 
-/* Before 5.11 a callback takes pt_regs, and is wrapped unless it opts out. */
+/*
+ * Before 5.11 a callback takes pt_regs, and ftrace wraps it in recursion protection unless
+ * a flag says that it has its own.
+ */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(5, 11, 0)
 #define ftrace_regs pt_regs
 #define COMPAT_OPS_FLAGS FTRACE_OPS_FL_RECURSION_SAFE
@@ -48,7 +51,7 @@
 #define COMPAT_OPS_FLAGS 0
 #endif
 
-/* 6.13 made ftrace_regs opaque, and some stable kernels followed. */
+/* 6.13 hid the members of ftrace_regs behind this macro, and some stable kernels followed. */
 #ifndef arch_ftrace_regs
 #define arch_ftrace_regs(fregs) (fregs)
 #endif
@@ -75,7 +78,7 @@ static __always_inline unsigned long compat_ftrace_sp(struct ftrace_regs *fregs)
 /* Before 5.15, what is printed in NMI goes to a small buffer that one oops can fill. */
 #define compat_printk_may_drop() (LINUX_VERSION_CODE < KERNEL_VERSION(5, 15, 0) && in_nmi())
 
-/* 5.18 gave sched_switch one more argument, and ftrace a way to add many addresses. */
+/* 5.18 added an argument to the sched_switch tracepoint, and added ftrace_set_filter_ips(). */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(5, 18, 0)
 #define COMPAT_SWITCH_REST(next) next
 
@@ -94,7 +97,7 @@ static inline int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *i
 #define __compat_list(...) __VA_ARGS__
 #endif
 
-/* Not exported before 6.2. An emptied filter is freed as well. */
+/* ftrace_free_filter() is not exported before 6.2. Emptying a filter frees it too. */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
 #define ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, 1)
 #endif
@@ -126,8 +129,8 @@ static inline size_t compat_module_size(const struct module *mod)
 #endif
 
 /*
- * Before 6.8, each direct call past the 8192nd rehashes all the others and
- * leaks the old table, which no machine survives for a whole kernel.
+ * Before 6.8, each direct call after the 8192nd rehashes all the others and leaks the old
+ * table. Hooking the whole kernel that way would use up the machine's memory.
  */
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 8, 0) && \
 	defined(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS)
@@ -149,7 +152,7 @@ static inline int unregister_ftrace_direct(struct ftrace_ops *ops, unsigned long
 }
 #endif
 
-/* STACKLEAK's poison, whose header and name changed in 6.17. */
+/* The value with which STACKLEAK wipes a stack. Its header and its name changed in 6.17. */
 #if defined(CONFIG_GCC_PLUGIN_STACKLEAK) || defined(CONFIG_KSTACK_ERASE)
 #define COMPAT_STACK_POISON ((unsigned long)-0xBEEF)
 #else
@@ -157,8 +160,9 @@ static inline int unregister_ftrace_direct(struct ftrace_ops *ops, unsigned long
 #endif
 
 /*
- * The return addresses that function_graph has taken from the current task,
- * innermost first, and then 0. @cursor starts as INT_MAX.
+ * Each call gives the next of the return addresses that function_graph has replaced on the
+ * current task's stack, innermost first, or 0 after the last. @cursor must start as
+ * INT_MAX.
  */
 static inline unsigned long compat_next_graph_return(int *cursor)
 {
@@ -170,7 +174,7 @@ static inline unsigned long compat_next_graph_return(int *cursor)
 	if (*cursor >= 0)
 		return current->ret_stack[(*cursor)--].ret;
 #else
-	/* The low ten bits of an entry's last word lead back to its start. */
+	/* The low ten bits of an entry's last word give the distance back to its start. */
 	if (*cursor > 0) {
 		int length = current->ret_stack[--*cursor] & GENMASK(9, 0);
 
@@ -183,7 +187,10 @@ static inline unsigned long compat_next_graph_return(int *cursor)
 	return 0;
 }
 
-/* The same for kretprobes, of which 5.10 has no list. @cursor starts as NULL. */
+/*
+ * The same for the return addresses that kretprobes have replaced. @cursor must start as
+ * NULL. 5.10 does not list them for each task, so there this finds none.
+ */
 static inline unsigned long compat_next_probe_return(struct llist_node **cursor)
 {
 #if defined(CONFIG_KRETPROBE_ON_RETHOOK)

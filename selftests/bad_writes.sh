@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Bad writes get the right errno and change nothing. Nothing is open to others.
+# A bad write fails with the right errno and changes nothing. Only root can use the files.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -14,7 +14,8 @@ state() {
 	(cd "$HOG" && cat $SETTINGS stack_trace)
 }
 
-# refused FILE FORMAT: print what happens if it is not EINVAL.
+# refused FILE FORMAT: write a printf format to FILE. Print nothing if that fails with
+# EINVAL, and otherwise print what happened.
 refused() {
 	# shellcheck disable=SC2059 # the value is the format
 	printf -- "$2" >"$TMP/value"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# A traced call near the end of the stack is survived and recorded.
+# A traced call with almost no stack left does not overflow it, and is recorded correctly.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Everything at once, for STACKHOG_SECONDS. Every table that is read must add up.
+# The stress test. For STACKHOG_SECONDS it reads, resets and reconfigures stackhog, while
+# tasks, modules, CPUs and other tracers come and go. Every table that is read must add up.
 
 # shellcheck disable=SC2030,SC2031 # each activity counts its own rounds
 # shellcheck source=lib.sh
@@ -11,7 +12,7 @@ needs_long
 seconds=${STACKHOG_SECONDS:-30}
 load warn_percent=0
 
-# repeat NAME: call that function until time is up, and count the rounds.
+# repeat NAME: call that function in the background until time is up, and count the rounds.
 repeat() {
 	(
 		round=0
@@ -95,7 +96,8 @@ probe() {
 	echo "$1" >"$TRACING/events/stackhog/enable"
 }
 
-# The other tracers watch a few functions, or an emulated machine would do nothing else.
+# The other tracers get only a few functions, or an emulated machine would have time for
+# nothing else.
 other_tracers() {
 	for tracer in $tracers; do
 		case $tracer in

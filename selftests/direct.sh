@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# hook=direct: switching to it, and giving way to other users of direct calls.
-# STACKHOG_HOOK=direct runs all the other scripts with this hook.
+# Switching to hook=direct works, and is refused when another direct call or a live patch is
+# in the way. To run all the other scripts with this hook, set STACKHOG_HOOK=direct.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

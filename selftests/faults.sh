@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Every allocation may fail, and nothing is left behind.
+# Make each allocation fail in turn. That must leave no leak and no half-made change.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -43,7 +43,8 @@ echo "# $refusals of $nth loads failed"
 check "some loads failed" [ $refusals -gt 0 ]
 equal "and none left files or hooks" "$leftovers" ""
 
-# failing N FILE VALUE: write with the Nth allocation failing. Prints done or failed, and what was left of N.
+# failing N FILE VALUE: write VALUE while the Nth allocation fails. Print "done" or
+# "failed", and then what fail-nth reads, which is 0 if the write did make N allocations.
 failing() (
 	exec 3>"$2" 4<>/proc/self/fail-nth
 	echo "$1" >&4
@@ -89,7 +90,7 @@ check "reads survive too" adds_up "$HOG/hogs"
 
 must unload
 if [ -w $DEBUG/kmemleak ]; then
-	# An object is reported once it is five seconds old, and unchanged between two scans.
+	# kmemleak reports an object only if it is five seconds old and the same in two scans.
 	sleep 6
 	echo scan >$DEBUG/kmemleak
 	echo scan >$DEBUG/kmemleak

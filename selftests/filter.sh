@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# stack_trace_filter.
+# stack_trace_filter chooses the functions in which the depth is sampled.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -49,7 +49,7 @@ seq 700 | sed 's/^/:mod:module_number_/' >"$TMP/list"
 dd if="$TMP/list" of="$HOG/stack_trace_filter" bs=4096 2>/dev/null
 check "a list that comes in blocks loses no word" cmp "$TMP/list" "$HOG/stack_trace_filter"
 
-# block WORD: write exactly 1,024 bytes that end in WORD, as stdio might have cut them.
+# block WORD: write exactly 1,024 bytes that end in WORD, as stdio does with a long list.
 block() {
 	printf '%1024s' "plain_a $1" >"$TMP/block"
 	dd if="$TMP/block" of="$HOG/stack_trace_filter" bs=1024

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# For a module built with STACKHOG_ARCH=generic, which knows no instructions.
+# A module built with STACKHOG_ARCH=generic has no walker and no decoder, but still finds the rows.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

@@ -26,7 +26,8 @@ echo "# recursion went $(fact count) deep"
 equal "recursion: every row is there" "$(rows | grep -c "^recurse $(compiled recurse) ")" "$(fact count)"
 check "recursion: the table adds up" adds_up
 
-# ftrace leaves its own addresses below the stack pointer, and a frame that grows takes them in.
+# ftrace leaves its own addresses below the stack pointer. A frame that grows with alloca()
+# then contains them, and they must not be taken for rows.
 trace grown "0x$(grep -m 1 ' ftrace_caller$' /proc/kallsyms | cut -d ' ' -f 1)"
 equal "a frame that grew over the tracer's addresses is walked" "$(first_rows 3)" \
 	"target grown run_grown"
@@ -36,7 +37,8 @@ if [ "$(trailer sizes)" = exact ]; then
 elif walks && [ "${MACHINE#microblaze}" = "$MACHINE" ]; then
 	fail "and its caller's size is the compiler's" "the table is not exact"
 else
-	# MicroBlaze has no chain of frames either, and is exact only where prologues tell all.
+	# MicroBlaze has no walker either. It is exact only if the prologue gives a frame's
+	# whole size.
 	skip "and its caller's size is the compiler's" "a search cannot tell where such a frame ends"
 fi
 

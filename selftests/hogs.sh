@@ -13,7 +13,7 @@ names() {
 	trailer comm | tr '\n' ' '
 }
 
-# The deepest comes first, so that one global threshold would hide all the others.
+# Run the deepest first. With one threshold for all names, it would hide all the others.
 for i in $(seq 20 -1 1); do
 	must as "hog$i" deep $((base + 64 * i))
 	[ "$i" != 5 ] || shallowest=$(target_depth)
@@ -27,7 +27,8 @@ equal "each has its own depth" "$(awk '/^  0\)/ { depth = $2 } END { print depth
 
 captures=$(stat_of captures)
 must as hog1 deep $((base + 64))
-# Short of its record by more than a step of the descent, which starts at a random offset.
+# Stay well short of this name's record. The depth that is reached varies a little, because
+# a system call starts at a random offset.
 must as hog12 deep $((base + 64 * 9))
 equal "settled, nothing more is captured" "$(stat_of captures)" "$captures"
 
@@ -52,7 +53,7 @@ snap
 equal "a name stays text" "$(trailer comm)" 'a\x0a  0) 1 \x1b[2\x5c'
 check "and forges no row" adds_up
 
-# shown BYTES: how a task name of these bytes, written as for printf, appears.
+# shown BYTES: give a task this name, written as a printf format, and print how a table shows it.
 shown() {
 	reset
 	# shellcheck disable=SC2059 # the name is the format

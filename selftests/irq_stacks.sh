@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Interrupt stacks are measured from their own top, and apart from the tasks'.
+# An interrupt stack is measured from its own top, and has a record apart from those of the tasks.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -10,7 +10,7 @@
 
 load $ONLY_TEST
 
-# in_context hardirq|softirq WHAT [CPU]
+# in_context hardirq|softirq WHAT [CPU]: run the chain in that context, and check its record.
 in_context() {
 	reset
 	must scenario "$1" "${3:-0}"

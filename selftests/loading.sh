@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Loading and unloading, over and over, and when it can't work.
+# The module can be loaded and unloaded many times, and a load that cannot work fails cleanly.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -8,7 +8,7 @@
 loads=${STACKHOG_LOADS:-2}
 recorded=0
 for round in $(seq "$loads"); do
-	# Patching every function takes an emulated machine seconds.
+	# Hooking every function takes seconds under emulation, so most rounds use a filter.
 	if long && [ $((round % 10)) = 1 ]; then
 		load
 	else

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Usable under integrity lockdown, and refusing under confidentiality.
+# stackhog can be used under integrity lockdown, and refuses all use under confidentiality lockdown.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

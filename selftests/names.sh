@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Names outlive their module.
+# A record still names a module's functions after that module has been unloaded.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -8,7 +8,8 @@
 load stack_trace_filter=:mod:stackhog_visitor
 undo "rmmod stackhog_visitor"
 
-# The table is first read after another module has had the chance to take the addresses.
+# after_successor WHAT FILE ROW: load another module, which may get the same addresses, and
+# only then read FILE for the first time. ROW is a pattern for row 3.
 after_successor() {
 	must insmod "$MODULES/stackhog_successor.ko" quiet=1
 	snap "$2"

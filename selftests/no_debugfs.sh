@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# For a kernel booted with debugfs=off.
+# On a kernel that was booted with debugfs=off, loading fails and says why.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

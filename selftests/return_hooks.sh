@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# function_graph and kretprobes change neither names nor sizes.
+# function_graph and kretprobes replace return addresses, but that must change no row of a table.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -31,7 +31,7 @@ remove_probes() {
 	echo -:stackhog/plain_d >>"$TRACING/kprobe_events"
 }
 
-# Linux 5.10 keeps a kretprobe's address where no module can reach it.
+# Linux 5.10 keeps the address that a kretprobe has replaced where no module can reach it.
 check_probed() {
 	trace plain
 	case $(uname -r) in
@@ -53,7 +53,8 @@ microblaze*) skip function_graph "it takes the place of every other callback on 
 	chain_is_right function_graph plain
 	check "function_graph: it did run" grep -q plain_e "$TRACING/trace"
 	check "function_graph: no warning" not has '^# warning'
-	# ftrace calls the newer of two callbacks first.
+	# ftrace calls the newest callback first, so register stackhog's again to test the
+	# other order.
 	must set_to enabled 0
 	must set_to enabled 1
 	trace plain

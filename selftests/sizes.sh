@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Every size is the compiler's, and the maximum is the real stack pointer's depth.
+# Every size equals the compiler's figure, and stack_max_size is the real stack pointer's depth.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

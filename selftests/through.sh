@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# through: only the stacks that pass through a function or module.
+# With `through` set, only the stacks that pass through that function or module are recorded.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Records past warn_percent go to the kernel log.
+# Records that fill warn_percent of their stack, and damaged stacks, are written to the kernel log.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -21,7 +21,7 @@ equal "as the file has it" "$(log_since_mark | sed -n '/ Depth /,/^# sizes/p')" 
 	"$(sed '/^# sizes/q' "$TABLE")"
 equal "one short of the mark is not" "$(warnings)" 1
 
-# A reset logs whatever is due, so there is nothing to wait for.
+# A reset first logs any record that is waiting, so this needs no polling.
 must set_to warn_percent 0
 mark_log
 must as greedy deep $((STACK_SIZE * 3 / 4))
@@ -32,7 +32,7 @@ held_back() {
 	log_since_mark | sed -n 's/^stackhog: the rate limit held back \([0-9]*\) deep.*storm.*/\1/p'
 }
 
-# storm N: that many tasks set a record each, in a module whose rate limit is unused.
+# storm N: reload stackhog, to start its rate limit afresh, and have N tasks set a record each.
 storm() {
 	load stack_trace_filter=target warn_percent=10
 	mark_log
@@ -45,7 +45,7 @@ storm() {
 for end in reset unload; do
 	storm 16
 	must $end
-	# The limit is three in each five seconds, however slow the machine is.
+	# The rate limit allows three in every five seconds, so a slow machine may log more.
 	most=$((3 + 3 * (($(cut -d . -f 1 /proc/uptime) + 1 - started) / 5)))
 	check "$end: a storm's first three are logged" [ "$(warnings)" -ge 3 ]
 	check "$end: and no more than the limit allows" [ "$(warnings)" -le $most ]

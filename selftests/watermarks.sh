@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Watermarks see leaves, need no hook, and cover the time before loading.
+# Watermarks include the frames of leaf functions, need no hook, and cover the time before
+# stackhog was loaded.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -39,7 +40,7 @@ equal "the histogram has a line for each KiB" "$(awk '!/^#/ { n++; last = $1 } E
 	"$((STACK_SIZE / 1024)) $STACK_SIZE"
 check "and the leaf on its line" has "^ *$(((depth + 1023) / 1024 * 1024))  *[0-9]*  *[1-9]"
 
-# STACKLEAK wipes a stack on each return to user space, so only a kernel thread keeps its mark.
+# Use kernel threads, because STACKLEAK wipes a stack on each return to user space.
 must scenario race $((STACK_SIZE * 7 / 8))
 poll 10 grep -q -e '-[0-9]* racer$' "$HOG/watermarks"
 snap watermark_trace

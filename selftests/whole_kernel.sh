@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# What needs every function hooked, which takes an emulated machine seconds each time.
+# The tests that need every function to be hooked. Each change of the hooks then takes
+# seconds under emulation, so they run only with STACKHOG_LONG=1.
 
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"

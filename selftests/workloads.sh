@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
-# Real work for the kernel's own code, using no more than busybox.
+# Workloads that make deep stacks in the kernel's own code. They need nothing but busybox.
 
 # mount_layers DIR: overlayfs at DIR/merged, on ext4, on a loop device.
 mount_layers() {
@@ -78,7 +78,7 @@ configure_side() {
 		done' sh "$2" "$3" "$4" "$5"
 }
 
-# ping_through N: through the Nth tunnel, and so through all below it.
+# ping_through N: ping through the Nth tunnel, and so through all the tunnels that carry it.
 ping_through() {
 	in_namespace "$LEFT" ping -q -c 2 -A -W 20 "192.0.2.$((4 * $1 + 2))" >/dev/null
 }

@@ -7,7 +7,10 @@
 
 #include "arch.h"
 
-/* With vmapped stacks there is also an overflow stack, which is not vmapped itself. */
+/*
+ * With CONFIG_VMAP_STACK a CPU also has an overflow stack. Unlike the interrupt stack, that
+ * is not in vmalloc space.
+ */
 bool arch_irq_stack(const struct position *at, struct stack *stack)
 {
 	return is_vmalloc_addr((void *)at->sp - 1) == IS_ENABLED(CONFIG_VMAP_STACK) &&
@@ -21,7 +24,7 @@ bool arch_saved_regs(unsigned long address, const struct stack *stack, struct po
 	if (!stack_spans(stack, stack->base, address, sizeof(struct svc_pt_regs)))
 		return false;
 	at->sp = saved_reg(regs, ARM_sp);
-	/* Entry may add a word for alignment, and leaves kprobes a hole of 64 bytes. */
+	/* Exception entry may add a word for alignment, and a gap of 64 bytes for kprobes. */
 	if (at->sp - address - sizeof(struct svc_pt_regs) > 68 ||
 	    (saved_reg(regs, ARM_cpsr) & MODE_MASK) != SVC_MODE ||
 	    saved_reg(regs, ARM_ORIG_r0) != ~0UL)

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* 32-bit Arm: the generic walker, with a decoder. ftrace's call follows the prologue. */
+/*
+ * 32-bit Arm has no walker, so its frames are searched for with the help of the decoder. A
+ * function calls ftrace after its prologue.
+ */
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
 
 #define ARCH_ISA		(&isa_arm)
 #define ARCH_HOOK_AFTER_PROLOGUE 1
 #define ARCH_IRQ_STACKS		IS_ENABLED(CONFIG_IRQSTACKS)
-/* Otherwise current is found by masking the stack pointer. */
+/* Without this option, current is found from the stack pointer, so stacks cannot be switched. */
 #define ARCH_SPARE_STACK	IS_ENABLED(CONFIG_THREAD_INFO_IN_TASK)
 
 #define arch_irq_stack arch_irq_stack
@@ -16,11 +19,14 @@ bool arch_irq_stack(const struct position *at, struct stack *stack);
 bool arch_saved_regs(unsigned long address, const struct stack *stack, struct position *at);
 
 #ifdef CONFIG_SMP
-/* secondary_start_kernel() is traced, and runs before the offset is set. */
+/* secondary_start_kernel() is traced, and it is entered before the per-CPU offset is set. */
 #define arch_percpu_ready() (__my_cpu_offset == per_cpu_offset(raw_smp_processor_id()))
 #endif
 
-/* ftrace's entry pushes r0 to r3 and lr, under the lr that the function pushed for it. */
+/*
+ * At least six words lie between the traced function's stack pointer and ours. The function
+ * pushes lr before it calls ftrace, and ftrace's entry code pushes r0 to r3 and lr.
+ */
 #define arch_hook_sp arch_hook_sp
 static __always_inline unsigned long arch_hook_sp(struct ftrace_regs *fregs)
 {

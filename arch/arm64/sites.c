@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * arm64: ftrace's sites.
+ * arm64: find the instruction in a function that ftrace patches, which is called its site.
  *
  * Context: any.
  */
@@ -20,7 +20,7 @@ static bool read_word(unsigned long address, u32 *word)
 	return true;
 }
 
-/* The site is the call after `mov x9, lr`, which a landing pad may precede. */
+/* The site follows the function's `mov x9, lr`. A BTI landing pad may come before that. */
 unsigned long arch_function_site(unsigned long start)
 {
 	u32 word;
@@ -30,7 +30,7 @@ unsigned long arch_function_site(unsigned long start)
 	return read_word(start, &word) && word == MOV_X9_LR ? start + 4 : 0;
 }
 
-/* With CALL_OPS, a callsite is the ops pointer that lies before the function. */
+/* With CALL_OPS, @callsite is the address of an ftrace_ops pointer just before the function. */
 unsigned long arch_ftrace_site(unsigned long callsite)
 {
 	if (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* arm64, with ftrace's call before the prologue. */
+/* arm64 is walked by its frame records. A function calls ftrace before its prologue. */
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
 
 #include <asm/memory.h>
 
 #define ARCH_ISA		(&isa_arm64)
-/* Interrupt stacks are aligned only when they are vmapped. */
+/* An interrupt stack is found by its alignment, which it has only with CONFIG_VMAP_STACK. */
 #define ARCH_IRQ_STACKS		IS_ENABLED(CONFIG_VMAP_STACK)
 #define ARCH_WALKS		1
 #define ARCH_SPARE_STACK	1
@@ -17,10 +17,10 @@
 #define FRAME_RECORD_BYTES 16
 
 /*
- * The bytes of a frame that lie above its record. They are none where the
- * compiler puts the record above the locals, and all of them where it puts it
- * below; unshifted, those would be charged to the caller. One stack can have
- * both, so only the function's own prologue can tell.
+ * Return how many bytes of a frame lie above its frame record. There are none if the
+ * compiler put the frame record above the locals. If it put it below them, the walker has
+ * charged those bytes to the caller, and resolve() must move them back. One stack can have
+ * both kinds of frame, so only each function's own prologue can tell.
  */
 #define arch_frame_shift arch_frame_shift
 static inline int arch_frame_shift(const struct frame_layout *layout)
@@ -39,7 +39,10 @@ unsigned long arch_function_site(unsigned long start);
 #define arch_ftrace_site arch_ftrace_site
 unsigned long arch_ftrace_site(unsigned long callsite);
 
-/* A signature replaces the upper bits, all ones in a kernel address, but for bit 55. */
+/*
+ * Pointer authentication puts a signature in the upper bits of a return address, but leaves
+ * bit 55 alone. In a kernel address that bit is set, and so were all the others.
+ */
 #define arch_strip arch_strip
 static inline unsigned long arch_strip(unsigned long word)
 {
@@ -51,7 +54,7 @@ static inline unsigned long arch_strip(unsigned long word)
 #define ftrace_lr(fregs) (arch_ftrace_regs(fregs)->lr)
 #define arch_hook_sp(fregs) (arch_ftrace_regs(fregs)->sp)
 #else
-/* Even the cheap entry passes a pt_regs, with all that is needed here. */
+/* Even without FTRACE_OPS_FL_SAVE_REGS, ftrace passes a pt_regs that has these three. */
 #define ftrace_fp(fregs) (((struct pt_regs *)(fregs))->regs[29])
 #define ftrace_lr(fregs) (((struct pt_regs *)(fregs))->regs[30])
 #define arch_hook_sp(fregs) (((struct pt_regs *)(fregs))->sp)

@@ -7,7 +7,7 @@
 
 #include "arch.h"
 
-/* The registers that an exception in the kernel saved, if @fp is the record in them. */
+/* If @fp is the frame record inside a pt_regs saved in kernel mode, return that pt_regs. */
 static struct pt_regs *exception_regs(unsigned long fp, unsigned long low,
 				      const struct stack *stack)
 {
@@ -16,7 +16,7 @@ static struct pt_regs *exception_regs(unsigned long fp, unsigned long low,
 	if (!stack_spans(stack, low, (unsigned long)regs, sizeof(*regs)) ||
 	    saved_reg(regs, sp) != (unsigned long)(regs + 1))
 		return NULL;
-	/* The record is a copy of x29 and pc, or since 6.13 zeroes and a type. */
+	/* That frame record is a copy of x29 and pc. Since 6.13 it is two zeroes and a type. */
 	if (!stack_word(fp) && !stack_word(fp + 8))
 		return regs;
 	return stack_word(fp) == saved_reg(regs, regs[29]) &&
@@ -24,8 +24,9 @@ static struct pt_regs *exception_regs(unsigned long fp, unsigned long low,
 }
 
 /*
- * A record says nothing of where its frame ends. Until arch_frame_shift(), each
- * caller stands where it would if the record were the top of its callee's frame.
+ * A frame record does not say where its frame ends. So each caller gets the depth that it
+ * would have if the frame record were at the top of its callee's frame. resolve() corrects
+ * that later, with arch_frame_shift().
  */
 bool arch_walk(struct capture *capture, const struct position *at, const struct stack *stack)
 {
@@ -48,13 +49,15 @@ bool arch_walk(struct capture *capture, const struct position *at, const struct 
 		capture_add(capture, ENTRY_FRAME, arch_strip(stack_word(fp + 8)), stack->top - low);
 		fp = stack_word(fp);
 	}
-	/* A chain ends in zeroes, or from an interrupt stack leads on to a task's. */
+	/* A complete chain ends in zeroes, or leads from an interrupt stack to a task's stack. */
 	return !fp || (capture->origin.stack == IRQ_STACK && !stack_holds(stack, fp));
 }
 
 /*
- * The firmware's stack and the overflow stack have kernel code on them only
- * above an exception frame. A true interrupt stack has calls without one.
+ * Tell an interrupt stack from the firmware's stack and the overflow stack. Kernel code
+ * runs on those two only to handle an exception, so its chain of frames meets saved
+ * registers there. On an interrupt stack, the chain leads to the task's stack without
+ * meeting any.
  */
 bool arch_irq_stack(const struct position *at, struct stack *stack)
 {

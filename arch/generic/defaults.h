@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The constants and inline functions that an architecture leaves out. See module/arch.h. */
+/* The defaults for whatever an architecture does not supply. module/arch.h describes each. */
 #ifndef STACKHOG_DEFAULTS_H
 #define STACKHOG_DEFAULTS_H
 
@@ -85,7 +85,7 @@ static inline bool arch_saved_regs(unsigned long address, const struct stack *st
 #endif
 
 #if !ARCH_WALKS
-/* Leave everything to the search, but for the one caller that ftrace names. */
+/* Without a walker, note only the caller that ftrace passed. The search finds the others. */
 static inline bool arch_walk(struct capture *capture, const struct position *at,
 			     const struct stack *stack)
 {
@@ -103,7 +103,7 @@ static inline bool follows_call(unsigned long address)
 }
 
 #ifndef arch_hook_sp
-/* Without registers from ftrace, the depth takes in ftrace's own frame. */
+/* Ask ftrace for registers. If it has none to pass, the depth includes ftrace's own frame. */
 #define ARCH_OPS_FLAGS FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED
 
 static __always_inline unsigned long arch_hook_sp(struct ftrace_regs *fregs)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What several architectures have in common. For any context. */
+/* Helpers that several architectures share. They may be used in any context. */
 #ifndef STACKHOG_HELPERS_H
 #define STACKHOG_HELPERS_H
 
@@ -8,14 +8,14 @@
 /* No architecture's ftrace site is further than this from its entry in ftrace_callsites. */
 #define MAX_SITE_ADJUSTMENT 32
 
-/* More than any ftrace entry and the callbacks' dispatcher put on the stack together. */
+/* An upper limit on the stack that ftrace's entry code and its list function use together. */
 #define MAX_FTRACE_BYTES 2048
 
 extern const struct code kernel_code;
 
 bool step_by_prologue(struct position *at, const struct stack *stack);
 
-/* Above this, a stack has only entry code, whose frames no prologue describes. */
+/* Above this address a stack holds only entry code, whose frames no prologue describes. */
 static inline unsigned long outermost_frame(const struct stack *stack)
 {
 	return stack->top - sizeof(struct pt_regs) - 64;
@@ -26,7 +26,7 @@ static inline bool read_code(void *code, unsigned long address, size_t size)
 	return !copy_from_kernel_nofault(code, (void *)address, size);
 }
 
-/* For an interrupt stack that has the size and the alignment of a task's. */
+/* Describe the interrupt stack at @sp, given that its size and alignment are THREAD_SIZE. */
 static inline bool aligned_stack(unsigned long sp, struct stack *stack)
 {
 	stack->base = ALIGN_DOWN(sp - 1, THREAD_SIZE);
@@ -36,9 +36,12 @@ static inline bool aligned_stack(unsigned long sp, struct stack *stack)
 }
 
 /*
- * For an ftrace entry that passes no registers: the lowest word from @from up that is
- * @first and has @second a @gap of words above it. Returns 0 if there is none within
- * what ftrace may have pushed above @sp, which is the caller's own stack pointer.
+ * Find ftrace's frame by two words that it is known to hold, where ftrace passes no
+ * registers.
+ *
+ * Search upwards from @from for a word that equals @first and has @second lying @gap words
+ * above it, and return its address. @sp is the caller's own stack pointer. Return 0 if
+ * there is no such pair within MAX_FTRACE_BYTES of it.
  */
 static __always_inline unsigned long find_pair(unsigned long sp, unsigned long from,
 					       unsigned long first, unsigned int gap,

@@ -15,8 +15,9 @@ static bool read_kernel(const struct code *code, code_addr_t address, void *to, 
 const struct code kernel_code = { .isa = ARCH_ISA, .read = read_kernel };
 
 /*
- * Move @at to the caller of its function, by that function's prologue. This is for an
- * architecture without a walker. It fails at an exception's registers.
+ * Move @at from its function to that function's caller, by decoding the prologue. This is
+ * for an architecture without a walker. It fails when it meets the registers saved by an
+ * exception.
  */
 bool step_by_prologue(struct position *at, const struct stack *stack)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An architecture of which nothing is known: all is left to defaults.h. */
+/* This is used for an architecture that has no port, so everything comes from defaults.h. */
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
 

@@ -17,7 +17,7 @@ bool arch_may_read(unsigned long address)
 	return virt_addr_valid((void *)address);
 }
 
-/* Entry marks a frame of kernel registers by storing its own address in pt_mode. */
+/* When exception entry saves the kernel's registers, it stores their address in pt_mode. */
 bool arch_saved_regs(unsigned long address, const struct stack *stack, struct position *at)
 {
 	struct pt_regs *regs = (struct pt_regs *)address;

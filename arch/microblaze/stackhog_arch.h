@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * MicroBlaze has no frame pointer, but a frame is made by one instruction and
- * has r15 at its bottom, so prologues place every frame. ftrace's call follows
- * the prologue. Interrupts use the task's stack.
+ * MicroBlaze has no frame pointer, and so no walker. But a function makes its frame with
+ * one instruction and saves its return address, r15, at the bottom, so decoding prologues
+ * gives exact sizes. A function calls ftrace after its prologue. Interrupts use the task's
+ * stack.
  */
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
@@ -17,7 +18,10 @@ bool arch_may_read(unsigned long address);
 #define arch_saved_regs arch_saved_regs
 bool arch_saved_regs(unsigned long address, const struct stack *stack, struct position *at);
 
-/* _mcount's frame: it starts with its own r15, and the function's comes right after it. */
+/*
+ * The size of _mcount's frame. Its lowest word is _mcount's own return address, and the
+ * word just above the frame is the traced function's.
+ */
 #define MCOUNT_WORDS 30
 
 static __always_inline unsigned long own_sp(void)

@@ -7,7 +7,7 @@
 
 #include "arch.h"
 
-/* The frame that exception entry makes has the registers after a header. */
+/* The offset of the saved registers in an exception's frame. Older kernels use another name. */
 #ifndef STACK_INT_FRAME_REGS
 #define STACK_INT_FRAME_REGS STACK_FRAME_OVERHEAD
 #endif
@@ -16,7 +16,7 @@ static struct pt_regs *exception_regs(unsigned long sp, const struct stack *stac
 {
 	struct pt_regs *regs = (struct pt_regs *)(sp + STACK_INT_FRAME_REGS);
 
-	/* An ordinary frame may hold old registers, but is hardly of the same size too. */
+	/* An ordinary frame may hold old saved registers, but it will rarely have this size too. */
 	if (stack_word(sp) != sp + STACK_INT_FRAME_SIZE ||
 	    !stack_spans(stack, sp, (unsigned long)regs, sizeof(*regs)))
 		return NULL;
@@ -59,6 +59,9 @@ bool arch_irq_stack(const struct position *at, struct stack *stack)
 	    top == ALIGN((unsigned long)local_paca->mc_emergency_sp, THREAD_SIZE))
 		return false;
 #endif
-	/* In real mode the same stacks go by other addresses. */
+	/*
+	 * In real mode the same stacks have other addresses, which must not be taken for
+	 * new ones.
+	 */
 	return is_kernel_addr(at->sp) && aligned_stack(at->sp, stack);
 }

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * riscv64: ftrace's sites.
+ * riscv64: find the instruction in a function that ftrace patches, which is called its
+ * site.
  *
  * Context: any.
  */
 
 #include "arch.h"
 
-/* Newer kernels name the jalr of the pair as the site, and older ones the auipc. */
+/* ftrace's call is an auipc and a jalr. The site is the jalr in newer kernels, else the auipc. */
 #ifdef MCOUNT_AUIPC_SIZE
 #define SITE_OFFSET MCOUNT_AUIPC_SIZE
 #else
@@ -25,7 +26,7 @@ unsigned long arch_function_site(unsigned long start)
 	       start + SITE_OFFSET : 0;
 }
 
-/* With CALL_OPS, a callsite is the ops pointer that lies before the function. */
+/* With CALL_OPS, @callsite is the address of an ftrace_ops pointer just before the function. */
 unsigned long arch_ftrace_site(unsigned long callsite)
 {
 	return callsite + SITE_OFFSET + (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) ? 8 : 0);

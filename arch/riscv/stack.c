@@ -7,7 +7,7 @@
 
 #include "arch.h"
 
-/* The overflow stack is the only other, and is not in vmalloc space. */
+/* A CPU's only other stack is the overflow stack, and that is not in vmalloc space. */
 bool arch_irq_stack(const struct position *at, struct stack *stack)
 {
 	return is_vmalloc_addr((void *)at->sp - 1) && aligned_stack(at->sp, stack);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* riscv64. Without frame pointers the generic walker does the work, with this decoder. */
+/*
+ * riscv64 is walked by its frame pointers. In a kernel without them, objects.mk leaves
+ * ARCH_WALKS unset, and the frames are searched for with the help of the decoder.
+ */
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
 
@@ -33,7 +36,10 @@ static __always_inline void arch_position(struct position *at, struct ftrace_reg
 
 	at->sp = arch_hook_sp(fregs);
 	at->parent = arch_ftrace_regs(fregs)->ra;
-	/* ftrace's entry leaves s0 alone, so our own chain leads to the caller's frame. */
+	/*
+	 * ftrace's entry code does not change s0, so our own chain of frames leads to the
+	 * frame of the traced function's caller.
+	 */
 	while (ARCH_WALKS && fp < at->sp && fp > current_stack_pointer)
 		fp = stack_word(fp - 16);
 	at->fp = fp;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * riscv64: s0 is a frame's top, with the return address and the caller's s0 just below.
+ * riscv64: follow the frame pointers. s0 points at the top of a frame, and the return
+ * address and the caller's s0 are saved just below that.
  *
  * Context: the CPU is claimed.
  */
@@ -11,13 +12,16 @@ bool arch_walk(struct capture *capture, const struct position *at, const struct 
 {
 	unsigned long fp = at->fp, low = at->sp, link = 0;
 
-	/* The chain has neither the traced function nor, until its own frame, the caller. */
+	/* The traced function has no frame yet, so its return address is not in the chain. */
 	capture_add(capture, ENTRY_LINK, at->parent, capture->origin.depth);
 	while (stack_spans(stack, low, fp - 16, 16)) {
 		unsigned long caller = stack_word(fp - 8), next = stack_word(fp - 16);
 		struct position interrupted;
 
-		/* Some compilers have a leaf save s0 alone. */
+		/*
+		 * With some compilers a leaf function saves only s0, in the place where ra
+		 * would be. Its caller's address is then still in the link register.
+		 */
 		if (link && stack_holds(stack, caller)) {
 			next = caller;
 			caller = link;
@@ -28,7 +32,10 @@ bool arch_walk(struct capture *capture, const struct position *at, const struct 
 		if (capture->origin.stack == TASK_STACK && fp == (unsigned long)task_pt_regs(current))
 			return true;
 
-		/* Exception entry's labels are private, but it calls with s0 as the old sp. */
+		/*
+		 * A module cannot recognise exception entry code by its address. But that
+		 * code calls its handler with s0 set to the interrupted stack pointer.
+		 */
 		if (arch_saved_regs(fp, stack, &interrupted) && next == interrupted.sp) {
 			low = interrupted.sp;
 			link = interrupted.parent;

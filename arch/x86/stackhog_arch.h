@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* x86-64, with ORC or frame pointers. */
+/* x86-64 is walked by the kernel's own unwinder, which may use ORC or frame pointers. */
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
 
@@ -28,7 +28,7 @@ unsigned long arch_function_site(unsigned long start);
 
 #ifdef CONFIG_HAVE_DYNAMIC_FTRACE_WITH_ARGS
 
-/* This points at the traced function's return address. */
+/* The stack pointer that ftrace passes points at the traced function's return address. */
 static __always_inline unsigned long arch_hook_sp(struct ftrace_regs *fregs)
 {
 	return ((struct pt_regs *)fregs)->sp;
@@ -43,9 +43,10 @@ static __always_inline void arch_position(struct position *at, struct ftrace_reg
 #else
 
 /*
- * ftrace passes registers only to those who pay for saving all of them. But its
- * frame always starts with a pt_regs that has ip and bp filled in, and ends with
- * the address that it returns to, which is that ip again.
+ * These kernels pass registers only to a callback that asks to have all of them saved,
+ * which is slow. So find ftrace's frame on the stack instead. Its lowest part is always a
+ * pt_regs with ip and bp filled in. Just above the frame is ftrace's return address, which
+ * equals that ip.
  */
 #define FTRACE_FRAME (sizeof(struct pt_regs) + (IS_ENABLED(CONFIG_FRAME_POINTER) ? 40 : 0))
 
@@ -65,7 +66,10 @@ static __always_inline void arch_position(struct position *at, struct ftrace_reg
 		at->fp = regs->bp;
 		return;
 	}
-	/* The unsaved registers may hold an old pair, but not with a call just below. */
+	/*
+	 * The fields that ftrace did not fill in may hold an old pair of the same values.
+	 * The real pt_regs has a return address just below it, and 0 in orig_ax.
+	 */
 	do {
 		found = find_pair(current_stack_pointer, found + sizeof(long), ip,
 				  (FTRACE_FRAME - ip_offset) / 8, ip);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * x86-64: the kernel's unwinder, started from made-up registers, so that it
- * neither meets the tracer's frames nor minds being run on the spare stack.
+ * x86-64: walk with the kernel's unwinder. It is started from a pt_regs that is filled in
+ * to describe the traced function. That way it never meets the tracer's frames, and it
+ * works even though it is running on the spare stack.
  *
  * Context: the CPU is claimed.
  */
@@ -15,13 +16,14 @@ struct walk {
 	struct unwind_state state;
 };
 
-/* Leave the unwinder at the traced function's caller. */
+/* Start the unwinder, so that the first frame it reports is the traced function's caller. */
 static void start(struct walk *walk, const struct position *at)
 {
 	walk->regs = (struct pt_regs){ .sp = at->sp, .bp = at->fp, .cs = __KERNEL_CS };
 	/*
-	 * Frame pointers would skip the caller, since no frame exists yet. That
-	 * unwinder knows the same state from a call to NULL, by an ip of 0.
+	 * The traced function has no frame yet, so following frame pointers would skip its
+	 * caller. That unwinder handles the same case after a call to NULL, which it
+	 * recognises by an ip of 0. So the real ip is given only to ORC.
 	 */
 	if (IS_ENABLED(CONFIG_UNWINDER_ORC))
 		walk->regs.ip = at->ip;
@@ -30,9 +32,11 @@ static void start(struct walk *walk, const struct position *at)
 
 #ifndef CONFIG_UNWINDER_ORC
 /*
- * The top of the frame at @bp. A function that realigns the stack may first do
- * that, and then push a copy of its return address, bp, and among the registers
- * that it saves a pointer to the real top.
+ * Return the top of the frame at @bp, which is normally two words above it.
+ *
+ * A function that needs a more aligned stack may round the stack pointer down first. It
+ * then pushes a copy of its return address, and bp. One of the registers that it saves next
+ * points to the real top of its frame, just above the original return address.
  */
 static unsigned long frame_top(unsigned long bp, const struct stack *stack)
 {
@@ -44,8 +48,8 @@ static unsigned long frame_top(unsigned long bp, const struct stack *stack)
 		unsigned long slot = stack_word(saved) - sizeof(long);
 
 		/*
-		 * Past the caller's bp lies the caller's own return address, which
-		 * is the same one in recursion and under function_graph.
+		 * Ignore a pointer beyond the caller's bp. The caller's own return address
+		 * lies there, and in recursion or under function_graph it equals this one.
 		 */
 		if (stack_word(bp) - top <= slot - top)
 			continue;
@@ -69,14 +73,15 @@ static unsigned long state_sp(const struct unwind_state *state, const struct pos
 
 	if (state->regs)
 		return saved_reg(state->regs, sp);
-	/* The first frame is made up, and has nothing of the traced function's below it. */
+	/* For the first frame the unwinder invents a bp, and no registers are saved below it. */
 	return bp < at->sp ? bp + 2 * sizeof(long) : frame_top(bp, stack);
 #endif
 }
 
 /*
- * With frame pointers, a function that is interrupted without a frame hides its
- * caller. That one's address is then on top of the stack, or under a pushed bp.
+ * With frame pointers, the unwinder skips the caller of a function that was interrupted
+ * while it had no frame. The caller's address is then at the stack pointer, or one word
+ * above it if bp has just been pushed.
  */
 static void add_hidden_caller(struct capture *capture, struct pt_regs *regs,
 			      const struct stack *stack)
@@ -116,13 +121,13 @@ bool arch_walk(struct capture *capture, const struct position *at, const struct 
 		capture_add(capture, regs ? ENTRY_INTERRUPTED : ENTRY_FRAME, state->ip, stack->top - sp);
 		if (regs && !IS_ENABLED(CONFIG_UNWINDER_ORC))
 			add_hidden_caller(capture, regs, stack);
-		/* It had no data for a frame, and guessed. */
+		/* The unwinder sets its error flag when it has no data for a frame and guesses. */
 		capture->guessed |= unwind_error(state);
 	}
 	return !(unwind_done(state) && unwind_error(state));
 }
 
-/* These are only aligned to a page, but the unwinder knows their bounds. */
+/* An interrupt stack is aligned only to a page, so ask the unwinder for its bounds. */
 bool arch_irq_stack(const struct position *at, struct stack *stack)
 {
 	const struct stack_info *info;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Write down a table's names while its modules are still there to give them.
+ * Copy the name of each row into the table as text, so that it can still be printed after
+ * its module has been unloaded. Also find and name the tail calls.
  *
  * Context: any, a crash included.
  */
@@ -10,7 +11,7 @@
 #include "base/module_list.h"
 #include "resolve/resolver.h"
 
-/* Returns the name's offset, or 0 if there is no room. */
+/* Add a name to the table. Returns its offset there, or 0 if there is no room. */
 static __printf(2, 3) u16 add_name(struct resolver *resolver, const char *format, ...)
 {
 	unsigned int start = resolver->names_used, room = NAME_BYTES - start, length;
@@ -25,7 +26,7 @@ static __printf(2, 3) u16 add_name(struct resolver *resolver, const char *format
 	return start;
 }
 
-/* Add @address as %pS would print it. resolver->symbol is its function. */
+/* Add @address as %pS would print it. resolver->symbol must already hold its function. */
 static u16 add_location(struct resolver *resolver, unsigned long address)
 {
 	const struct symbol *symbol = &resolver->symbol;
@@ -64,7 +65,7 @@ static void name_row(struct resolver *resolver, unsigned int i)
 		table->doubts |= DOUBT_STRIPPED;
 }
 
-/* Whether @name is called like a function, but is not one in the source. */
+/* Whether @name is a stub that a call passes through, and not a function in the source. */
 static bool is_thunk(const char *name)
 {
 	return str_has_prefix(name, "__cfi_") || str_has_prefix(name, "__pfx_") ||
@@ -72,8 +73,8 @@ static bool is_thunk(const char *name)
 }
 
 /*
- * If the call that row @i's caller made did not go to the function of row @i, then
- * whatever it did go to has left by a jump.
+ * Row @i + 1 is the caller of row @i. If its call instruction leads to some other function,
+ * then that one has since made a tail call, and its name is noted in row @i.
  */
 static void name_tail_call(struct resolver *resolver, unsigned int i)
 {
@@ -86,7 +87,7 @@ static void name_tail_call(struct resolver *resolver, unsigned int i)
 		return;
 	if (!find_row_symbol(resolver, running, i) || range_holds(&running->range, target))
 		return;
-	/* A PLT stub has no symbol of its own. */
+	/* A call through a PLT stub tells nothing. Such a stub has no symbol of its own. */
 	if (!symbol_starts_at(called, target))
 		return;
 	if (is_thunk(called->name) || is_thunk(running->name) ||
@@ -100,11 +101,11 @@ void name_rows(struct resolver *resolver)
 	const struct table *table = &resolver->table;
 	unsigned int i;
 
-	/* Rows come first and stale addresses last, in case the room runs out. */
+	/* Name the rows first and the stale addresses last, in case the room runs out. */
 	resolver->names_used = 1;
 	for (i = 0; i < table->nr_rows; i++)
 		name_row(resolver, i);
-	/* A row that may be missing or misnamed looks just like a tail call. */
+	/* A missing or misnamed row looks just like a tail call, so a table in doubt has none. */
 	for (i = 0; !table->doubts && i + 1 < table->nr_rows; i++)
 		name_tail_call(resolver, i);
 	for (i = 0; i < table->nr_stale; i++)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The state in which one capture is turned into a table. */
+/* The working state for turning one capture into a table, shared by the files of this folder. */
 #ifndef STACKHOG_RESOLVER_H
 #define STACKHOG_RESOLVER_H
 
@@ -8,7 +8,7 @@
 #include "base/symbols.h"
 #include "resolve/table.h"
 
-/* This is room for some 700 different locations. Recursion needs none of them twice. */
+/* This is room for about 700 names. Rows with the same address, as in recursion, share one. */
 #define NAME_BYTES 24000
 
 /* Where a row's address came from. */
@@ -17,11 +17,11 @@ enum row_kind {
 	ROW_INTERRUPTED = ENTRY_INTERRUPTED,
 	ROW_LINK = ENTRY_LINK,
 	ROW_FRAME = ENTRY_FRAME,
-	ROW_GUESSED,		/* the likeliest of several words */
+	ROW_GUESSED,		/* the search took the likeliest of several words */
 	ROW_STALE,
 };
 
-/* It is far too big for any stack, let alone one on which a crash is being reported. */
+/* This is far too big for a stack, so tables.c allocates it when the module loads. */
 struct resolver {
 	const struct capture *capture;
 	DECLARE_BITMAP(used, MAX_ENTRIES);	/* the entries that have been accounted for */
@@ -52,7 +52,7 @@ static inline void add_row(struct resolver *resolver, enum row_kind kind, unsign
 		table->nr_rows++;
 }
 
-/* Whether the address of row @i is one that a call returns to. */
+/* Whether the address of row @i is a return address, and not that of a running instruction. */
 static inline bool is_returned_to(const struct resolver *resolver, unsigned int i)
 {
 	return resolver->kind[i] > ROW_INTERRUPTED;

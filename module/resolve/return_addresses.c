@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Tell return addresses from other words, and see through the trampolines that
- * function_graph and kretprobes put in their place.
+ * Tell return addresses from the other words on a stack, and undo return hooks. A return
+ * hook is a trampoline whose address function_graph or a kretprobe has put in place of a
+ * real return address.
  *
  * Context: any, a crash included.
  */
@@ -11,7 +12,10 @@
 #include "base/module_list.h"
 #include "resolve/resolver.h"
 
-/* If @address is a return trampoline, the kind of entry that holds the real one; else -1. */
+/*
+ * If @address is a return hook, return the kind of entry in which a capture keeps the
+ * addresses that it replaced. Otherwise return -1.
+ */
 static int hook_kind(struct resolver *resolver, unsigned long address)
 {
 	const char *name = resolver->callee.name;
@@ -32,8 +36,11 @@ bool is_return_hook(struct resolver *resolver, unsigned long address)
 }
 
 /*
- * The address that a return trampoline stands for, or 0 if that is out of reach.
- * Rows must come here innermost first. One hook may have taken another's trampoline.
+ * Return the real address that the return hook at @address replaced, or 0 if the capture
+ * does not have it. Any other address is returned as it is.
+ *
+ * The saved addresses are used up in order, so rows must be passed innermost first. The
+ * loop is needed because one hook may have replaced the address of another.
  */
 unsigned long undo_return_hooks(struct resolver *resolver, unsigned long address)
 {
@@ -71,7 +78,7 @@ bool is_return_address(struct resolver *resolver, unsigned long address)
 	if (modules_hold(address))
 		return true;
 
-	/* kernel_text takes in some constants, whose "calls" lead nowhere. */
+	/* kernel_text includes some read-only data. A "call" in data leads to no function. */
 	if (flow == FLOW_CALL && !symbol_starts_at(symbol, target))
 		return false;
 	return symbol_find(symbol, address) &&

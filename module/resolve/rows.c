@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Work out the rows of a table from a capture. This needs symbols, so it is done
- * afterwards, and at the latest before a module's symbols go.
+ * Work out the rows of a table from a capture. This needs symbols, so it is not done in the
+ * hook. It is done later, but before the symbols of any module in the capture are freed.
  *
  * Context: any. It takes no lock and does not sleep, since a crash uses it too.
  */
@@ -11,9 +11,10 @@
 #include "resolve/resolver.h"
 
 /*
- * Entry @i is the link register of the interrupted function just before it. If that
- * function had not linked its frame yet, the walker went past its caller, which is
- * added here. Returns whether it was.
+ * Entry @i is the link register of the interrupted function in entry @i - 1. If that
+ * function had not yet linked its frame, the walker has skipped its caller, whose address
+ * is still in the link register. Add a row for that caller, and return whether one was
+ * added.
  */
 static bool add_hidden_caller(struct resolver *resolver, unsigned int i)
 {
@@ -52,7 +53,10 @@ static void add_walked_rows(struct resolver *resolver)
 				capture->stack_trace_index[i]);
 		} else if (i && capture->kind[i - 1] == ENTRY_INTERRUPTED &&
 			   add_hidden_caller(resolver, i)) {
-			/* A frame with no saved return address made the walker read an old one. */
+			/*
+			 * The return address was not saved yet, so the walker may have read
+			 * an old one for the same frame. Skip that entry.
+			 */
 			i += i + 1 < capture->nr_frames &&
 			     capture->stack_trace_index[i + 1] ==
 			     resolver->rows[resolver->table.nr_rows - 1].depth;
@@ -92,7 +96,10 @@ static void shift_callers(struct resolver *resolver)
 	}
 }
 
-/* Whatever went wrong before, make depths fall from row to row and end above zero. */
+/*
+ * Drop the rows that would have a negative size, or a size of 0 although they have made a
+ * call. The table then adds up, even if the walker or the search has made a mistake.
+ */
 static void drop_impossible_rows(struct resolver *resolver)
 {
 	struct table *table = &resolver->table;
@@ -122,7 +129,10 @@ static void add_stale_addresses(struct resolver *resolver)
 		unsigned long address = capture->stack_dump_trace[i];
 		enum entry_kind kind = capture->kind[i];
 
-		/* With a hook left over, the others may have been matched up wrongly. */
+		/*
+		 * A saved return address that no row has used means that the others may
+		 * have been given to the wrong rows.
+		 */
 		if ((kind == ENTRY_GRAPH || kind == ENTRY_PROBE) &&
 		    capture->origin.stack == TASK_STACK)
 			resolver->table.doubts |= DOUBT_RETURN_HOOK;
@@ -132,7 +142,10 @@ static void add_stale_addresses(struct resolver *resolver)
 	}
 }
 
-/* Leave the result in resolver->table. If @orphaned, modules' names can no longer be trusted. */
+/*
+ * Turn @capture into resolver->table. @orphaned says that a module's code has been freed
+ * since the capture was taken, so that no address outside the kernel can be named safely.
+ */
 void resolve(struct resolver *resolver, const struct capture *capture, bool orphaned)
 {
 	struct table *table = &resolver->table;
@@ -149,7 +162,7 @@ void resolve(struct resolver *resolver, const struct capture *capture, bool orph
 	add_walked_rows(resolver);
 	if (ARCH_SHIFTS_FRAMES)
 		shift_callers(resolver);
-	/* The capture of a watermark has words alone. */
+	/* The capture of a watermark has no rows to search on from, but only stale addresses. */
 	if (table->nr_rows && !capture->walked)
 		search_rows(resolver);
 	drop_impossible_rows(resolver);

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The search, for stacks that cannot be walked: pick the rows out of the words
- * that point into code.
+ * Find the rows of a stack that could not be walked, by picking them from the words that
+ * point into code. The search goes outwards, from each row to its caller.
  *
- * Where the architecture can decode a function, its prologue says which word is
- * its return address. Otherwise a word must follow a call, and the best is one
- * whose call leads to the function of the row before.
+ * If the architecture has a decoder, a function's prologue says which word is its return
+ * address. Failing that, any word that follows a call instruction may be taken, and the
+ * best is one whose call leads to the function of the row before.
  *
  * Context: any, a crash included.
  */
@@ -14,7 +14,7 @@
 #include "base/code_ranges.h"
 #include "resolve/resolver.h"
 
-/* How far above a frame's bottom its return address is looked for at first. */
+/* Once there is a candidate, no better one is looked for beyond this many bytes from the row. */
 #define NEAR_BYTES 4608
 
 struct search {
@@ -24,7 +24,7 @@ struct search {
 	unsigned int row;
 	unsigned int depth;
 	unsigned int entry;		/* the search goes on after this one */
-	unsigned int link_entry;	/* holds its link register, or is 0 */
+	unsigned int link_entry;	/* the entry with its link register, or 0 */
 	unsigned long link;
 	bool named;
 };
@@ -34,7 +34,7 @@ static unsigned int depth_of(const struct search *search, unsigned int i)
 	return search->capture->stack_trace_index[i];
 }
 
-/* The next entry of @kind after @i that lies within or above the last row's frame. */
+/* The next unused entry of @kind after @i that lies in or above the last row's frame, or 0. */
 static unsigned int next_of(const struct search *search, enum entry_kind kind, unsigned int i)
 {
 	while (++i < search->capture->nr_entries)
@@ -47,7 +47,7 @@ static unsigned int next_of(const struct search *search, enum entry_kind kind, u
 #define for_each_word(i, search) \
 	for (i = next_of(search, ENTRY_WORD, (search)->entry); i; i = next_of(search, ENTRY_WORD, i))
 
-/* Go on from the resolver's last row, which came from entry @i. */
+/* Make the resolver's last row, which came from entry @i, the one whose caller is looked for. */
 static void start_at(struct search *search, unsigned int i)
 {
 	const struct capture *capture = search->capture;
@@ -75,7 +75,10 @@ static void take(struct search *search, unsigned int i, enum row_kind kind, unsi
 	start_at(search, i);
 }
 
-/* Exception entry calls its handler with the stack pointer at the saved registers. */
+/*
+ * If the last row is exception entry code, add a row for the function that it interrupted.
+ * Entry code calls its handler with the stack pointer at the saved registers.
+ */
 static bool take_saved_regs(struct search *search)
 {
 	const struct capture *capture = search->capture;
@@ -85,7 +88,7 @@ static bool take_saved_regs(struct search *search)
 	    search->depth - depth_of(search, i) > 2 * sizeof(long))
 		return false;
 	take(search, i, ROW_INTERRUPTED, depth_of(search, i + 1));
-	/* The registers are not stale addresses. */
+	/* The words in the saved registers must not be shown as stale addresses. */
 	for (word = i + 2; word < capture->nr_entries; word++)
 		if (capture->kind[word] == ENTRY_WORD && depth_of(search, word) > search->depth)
 			__set_bit(word, search->resolver->used);
@@ -120,7 +123,10 @@ static bool take_by_layout(struct search *search, const struct frame_layout *lay
 	for_each_word(i, search) {
 		if (depth_of(search, i) < top + layout->link)
 			break;
-		/* In a frame that grew after its prologue, this is some old word. */
+		/*
+		 * If the frame grew after its prologue, this word is a stale address, often
+		 * one of ftrace's own. Those at least can be rejected.
+		 */
 		if (depth_of(search, i) == top + layout->link &&
 		    !is_tracer_code(search->capture->stack_dump_trace[i])) {
 			take(search, i, ROW_FRAME, top);
@@ -147,7 +153,7 @@ static enum fit fit_of(struct search *search, unsigned long address)
 		return MAY_LEAD_HERE;
 	if (search->named && target - resolver->symbol.range.start <= ARCH_ENTRY_SLACK)
 		return LEADS_HERE;
-	/* A call that is not to a function's start goes through a stub, which may lead anywhere. */
+	/* A call that leads to no function's start goes to a stub, and from there anywhere. */
 	return symbol_starts_at(&resolver->callee, target) ? ANY_CALL : MAY_LEAD_HERE;
 }
 
@@ -162,7 +168,10 @@ static bool take_best_word(struct search *search)
 
 		if (best && depth - depth_of(search, i) > NEAR_BYTES)
 			break;
-		/* Old copies of a return address lie below the live one, unless it recurses. */
+		/*
+		 * Of a run of equal words take the highest, since old copies of a return
+		 * address lie below the live one. In recursion they are all live.
+		 */
 		if (best && words[i] == words[best] && i == best + 1 &&
 		    !(search->named && range_holds(&search->resolver->symbol.range, words[i]))) {
 			best = i;
@@ -177,7 +186,7 @@ static bool take_best_word(struct search *search)
 		}
 	}
 
-	/* A function that has only just been entered may not have saved its link yet. */
+	/* The traced function may still have its return address only in the link register. */
 	if (!search->row && search->link_entry &&
 	    (!best || words[best] != search->link ||
 	     depth - depth_of(search, best) > NEAR_BYTES / 2)) {
@@ -191,8 +200,11 @@ static bool take_best_word(struct search *search)
 }
 
 /*
- * Entry code saves a link register too, so saved registers are tried before the
- * layout. But under a frame that is too small for them, they are an old exception's.
+ * Add the next row without guessing, from saved registers or from the function's prologue.
+ *
+ * Exception entry code saves a link register as other functions do, so for a frame that is
+ * big enough to hold a pt_regs, saved registers are tried first. In a smaller frame, what
+ * looks like saved registers is probably left over from an earlier exception.
  */
 static bool take_known(struct search *search)
 {
@@ -205,13 +217,13 @@ static bool take_known(struct search *search)
 	return take_saved_regs(search) || take_by_layout(search, &layout);
 }
 
-/* Add rows from the last one that the walker gave up to the top of the stack. */
+/* Add the rows between the last one that the walker found and the top of the stack. */
 void search_rows(struct resolver *resolver)
 {
 	struct search search = { .resolver = resolver, .capture = resolver->capture };
 	struct table *table = &resolver->table;
 
-	/* Without a walker, there is the traced function and then its link register. */
+	/* Without a walker, entry 0 is the traced function and entry 1 is its link register. */
 	start_at(&search, ARCH_WALKS ? search.capture->nr_frames - 1 : 0);
 	if (ARCH_WALKS)
 		table->doubts |= DOUBT_LOST;

@@ -7,7 +7,7 @@
 
 #include "base/capture.h"
 
-/* What makes a table less than certain. */
+/* The reasons to doubt a table. report/printer.c has the warning that each one prints. */
 enum doubt {
 	DOUBT_LOST = BIT(0),
 	DOUBT_RETURN_HOOK = BIT(1),
@@ -19,12 +19,12 @@ enum doubt {
 
 struct row {
 	depth_t depth;
-	/* These are offsets into the table's names, and 0 is none. */
+	/* These are offsets into the table's names. 0 means that there is no name. */
 	u16 location;
-	u16 tail_call;		/* a function that jumped to this row's */
+	u16 tail_call;		/* the function that made a tail call to this row's */
 };
 
-/* Once made it is never changed, but for @logged, and so readers need only a reference. */
+/* Apart from @logged, a table never changes once it is made, so a reader needs no lock. */
 struct table {
 	struct kref kref;
 	struct rcu_head rcu;
@@ -36,7 +36,7 @@ struct table {
 	unsigned int doubts;
 	unsigned int nr_rows;
 	unsigned int nr_stale;
-	struct row *rows;	/* innermost first, and then the stale addresses likewise */
+	struct row *rows;	/* the rows and then the stale addresses, each innermost first */
 	char *names;
 };
 

@@ -13,7 +13,7 @@
 #include "resolve/resolver.h"
 #include "resolve/tables.h"
 
-/* One is used under the mutex, and the other by a crash, which may interrupt that. */
+/* One workspace is used under the mutex. A crash may interrupt that, so it has its own. */
 enum { ORDINARY, CRASH, NR_WORKSPACES };
 
 static struct workspace {
@@ -103,7 +103,10 @@ void tables_drop_all(struct store *store)
 		set_table(slot, NULL);
 }
 
-/* Drop the tables of the slots that have been emptied, whether or not they have filled again. */
+/*
+ * After a reset, drop the tables that are out of date: those of the slots that are empty,
+ * or that hold a newer capture.
+ */
 void tables_drop(struct store *store)
 {
 	struct slot *slot;
@@ -114,7 +117,10 @@ void tables_drop(struct store *store)
 			set_table(slot, NULL);
 }
 
-/* Bring all tables up to one moment. A capture for which memory runs out waits for next time. */
+/*
+ * Turn every waiting capture into a table, so that all the slots show the same moment. If
+ * memory runs out, the capture is kept for the next call and this returns -ENOMEM.
+ */
 int tables_update(struct store *store)
 {
 	struct capture *capture = &workspaces[ORDINARY].capture;
@@ -139,7 +145,10 @@ int tables_update(struct store *store)
 	return err;
 }
 
-/* A module's symbols are about to go, so this is the last chance to name its rows. */
+/*
+ * A module's code is about to be freed, so this is the last chance to name its functions. A
+ * capture that cannot be resolved now is marked, so that it does not get wrong names later.
+ */
 void tables_outlive_module(struct store *store)
 {
 	struct slot *slot;

@@ -24,7 +24,7 @@ static inline struct table *slot_table(const struct slot *slot)
 	return rcu_dereference_protected(slot->table, lockdep_is_held(&stackhog_mutex));
 }
 
-/* In process context. Both pass NULL through. */
+/* In process context. Both accept NULL. */
 struct table *table_get(struct table *table);
 void table_put(struct table *table);
 

@@ -7,7 +7,7 @@
 #include "compat.h"
 #include "test.h"
 
-/* Under QEMU's -icount shift=0, a nanosecond is an instruction. */
+/* Under QEMU's -icount shift=0, the clock advances by one nanosecond for each instruction. */
 static int get_now(char *page, const struct kernel_param *parameter)
 {
 	return sprintf(page, "%llu\n", ktime_get_ns());
@@ -16,7 +16,7 @@ static int get_now(char *page, const struct kernel_param *parameter)
 static const struct kernel_param_ops now_ops = { .get = get_now };
 module_param_cb(now, &now_ops, NULL, 0400);
 
-/* How long the last of the two below took. */
+/* The nanoseconds that the last write to the parameter "calls" or "frames" took. */
 static unsigned long took;
 module_param(took, ulong, 0400);
 
@@ -51,7 +51,7 @@ static whole void bench_frame(void)
 	barrier();
 }
 
-/* One call beneath so many frames, with interrupts off so that nothing else is counted. */
+/* Time one call beneath that many frames. Interrupts are off, so nothing else is counted. */
 static int set_frames(const char *text, const struct kernel_param *parameter)
 {
 	int err = kstrtouint(text, 10, &frames_left);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Five frames of very different sizes, so that one charged to its neighbour
- * shows. Define LINK(x) to name them before including this.
+ * A chain of five functions that ends in target(). Their frames have very different sizes,
+ * so a test notices if one is charged to its neighbour. Before including this, define
+ * LINK(x) to give the functions their names.
  */
 
 #include "test.h"
@@ -15,7 +16,7 @@ static whole void LINK(e)(void)
 	keep(locals);
 }
 
-/* Full of copies of its own return address, which a search by value falls for. */
+/* This frame is full of copies of its return address, to mislead a tracer that searches for it. */
 static whole void LINK(d)(void)
 {
 	void *copies[800 / sizeof(void *)];

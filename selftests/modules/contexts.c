@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The chains in interrupts, across sleeps, and on several CPUs at once. */
+/* Scenarios that make calls in interrupts, across sleeps, and on several CPUs at once. */
 
 #include <linux/delay.h>
 #include <linux/interrupt.h>
@@ -19,13 +19,13 @@ static void in_hardirq_work(struct irq_work *work)
 	WRITE_ONCE(handled, true);
 }
 
-/* Spins, so that the interrupt finds the CPU in the kernel. */
+/* Spin while waiting, so that the interrupt arrives while this task is running in the kernel. */
 static int raise_hardirq(void *unused)
 {
 	static struct irq_work work;
 
 	init_irq_work(&work, in_hardirq_work);
-	/* Or PREEMPT_RT would use a thread. */
+	/* Without this flag, PREEMPT_RT would run the work in a thread. */
 	atomic_set(&work.node.a_flags, IRQ_WORK_HARD_IRQ);
 	WRITE_ONCE(handled, false);
 	irq_work_queue(&work);
@@ -54,7 +54,7 @@ int run_softirq(long unused)
 	local_bh_disable();
 	tasklet_schedule(&tasklet);
 	local_bh_enable();
-	/* Waits for it, should it have gone to ksoftirqd. */
+	/* Wait for the tasklet, in case it was handed to ksoftirqd. */
 	tasklet_kill(&tasklet);
 	return 0;
 }
@@ -100,7 +100,10 @@ static whole long through_here(long depth)
 	return depth;
 }
 
-/* count is the depth beneath through_here(). Before and after, other calls go deeper. */
+/*
+ * Reach @depth beneath through_here(), and go deeper outside it both before and afterwards.
+ * facts.count is the depth that was reached beneath it.
+ */
 int run_through(long depth)
 {
 	descend(depth + 512);
@@ -121,7 +124,10 @@ static whole void pointer_deep(void)
 	barrier();
 }
 
-/* Two functions from one call site, so with one return address and stack pointer. */
+/*
+ * Call two functions from one call site, so that they have the same return address and
+ * stack pointer. facts.count is the depth that was reached beneath the first.
+ */
 int run_pointer(long unused)
 {
 	void (*const functions[])(void) = { pointer_shallow, pointer_deep };
@@ -159,7 +165,10 @@ static int race(void *data)
 	return 0;
 }
 
-/* Threads of one name outbid one another from several CPUs. count is the greatest depth. */
+/*
+ * Threads with the same name go deeper and deeper on several CPUs at once, and so compete
+ * for one record. facts.count is the greatest depth that any of them reached.
+ */
 int run_race(long depth)
 {
 	struct task_struct *threads[ARRAY_SIZE(racers)];

@@ -17,7 +17,7 @@ static whole long descend_stride(long depth)
 	return depth;
 }
 
-/* As small a frame as there can be, since it is the unit of depth. */
+/* Keep this frame as small as possible, since its size is the precision of descend(). */
 static whole long descend_step(long depth)
 {
 	unsigned long sp = real_sp(0);
@@ -51,7 +51,7 @@ int run_deep(long depth)
 	return 0;
 }
 
-/* count is the bytes that were really left at the call, which are no more than @left. */
+/* Call target() with at most @left bytes of stack free. facts.count is how many there were. */
 int run_brink(long left)
 {
 	long usable = bytes_left(task_top());
@@ -75,7 +75,7 @@ static whole void overflow_step(void)
 	char locals[700];
 
 	keep(locals);
-	/* Without a guard page an overflow has no outcome that could be tested. */
+	/* Without a guard page an overflow would only corrupt memory, so panic instead. */
 	if (!IS_ENABLED(CONFIG_VMAP_STACK) && bytes_left(real_sp(locals)) < THREAD_SIZE / 2)
 		panic("stackhog_test: in place of an overflow");
 	if (READ_ONCE(facts.count) >= 0)

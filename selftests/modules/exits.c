@@ -10,8 +10,8 @@
 static struct task_struct *victim;
 
 /*
- * The scheduler may check the marker and panic, so it is damaged only after that, in
- * the last switch. The arguments are the first three of the tracepoint's.
+ * The scheduler may check the marker and panic. So damage it after that check, from the
+ * tracepoint of the task's last switch. This takes the tracepoint's first arguments only.
  */
 static void on_switch(void *data, bool preempt, struct task_struct *prev)
 {
@@ -42,7 +42,7 @@ int run_damaged_exit(long unused)
 		return PTR_ERR(task);
 	for_each_kernel_tracepoint(find_switch, &tracepoint);
 	victim = task;
-	/* It must come before stackhog's own probe. */
+	/* The higher priority makes this probe run before stackhog's own. */
 	err = tracepoint_probe_register_prio(tracepoint, on_switch, NULL,
 					     TRACEPOINT_DEFAULT_PRIO + 1);
 	wake_up_process(task);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The hard cases for a walker. */
+/* Scenarios whose stacks are hard to walk or to search. */
 
 #include <linux/bsearch.h>
 #include <linux/ctype.h>
@@ -8,7 +8,7 @@
 
 #include "test.h"
 
-/* What a call and its hook may need, on any architecture. */
+/* Enough stack for one more call and its hook, on any architecture. */
 #define MARGIN (IS_ENABLED(CONFIG_KASAN) ? 4096 : 1800)
 
 static long frames_wanted;
@@ -32,7 +32,7 @@ int run_recursion(long frames)
 
 static void *tail_b_returns_to;
 
-/* count says whether the compiler did make a tail call. */
+/* This sets facts.count to 1 if the compiler did make the call from tail_b() a tail call. */
 static whole void tail_c(void)
 {
 	char locals[300];
@@ -72,7 +72,7 @@ static whole int indirect_compare(const void *key, const void *element)
 	return 0;
 }
 
-/* Into the kernel, through a PLT where there is one, and back through a pointer. */
+/* Call into the kernel, through a PLT if there is one, and be called back through a pointer. */
 static whole void indirect_search(void)
 {
 	static const int element;
@@ -97,7 +97,7 @@ static whole int fault_inner(void)
 	keep(locals);
 	err = get_user(locals[0], (int __user *)16);
 	keep(locals);
-	/* Not a leaf, whose locals some architectures keep below the stack pointer. */
+	/* Make a call, because a leaf function may keep its locals below the stack pointer. */
 	target();
 	keep(locals);
 	return err;
@@ -124,7 +124,10 @@ int run_fault(long unused)
 	return err == -EFAULT ? 0 : -EIO;
 }
 
-/* Data that ends in what would be a call, were it code. */
+/*
+ * Data that looks like a call instruction on several architectures. A pointer to @after
+ * must not be shown as a stale address.
+ */
 static const struct {
 	u32 calls[4];
 	u32 after;
@@ -132,7 +135,7 @@ static const struct {
 static long stale_variable[4];
 static void *left_behind;
 
-/* Not traced, since on MicroBlaze that costs a leaf its return address. */
+/* This is not traced, because on MicroBlaze a traced leaf function loses its return address. */
 static whole notrace void stale_callee(void)
 {
 	left_behind = __builtin_return_address(0);
@@ -184,7 +187,7 @@ int run_user_registers(long unused)
 {
 	void **regs = (void **)task_pt_regs(current), *saved[2];
 
-	/* It runs from deep down, so that it leaves no copy within the frames to come. */
+	/* Get the address far down the stack, so that no copy is left in the frames under test. */
 	from_deep_down(planted_caller);
 	memcpy(saved, regs, sizeof(saved));
 	regs[0] = READ_ONCE(left_behind);
@@ -194,7 +197,10 @@ int run_user_registers(long unused)
 	return 0;
 }
 
-/* Like a system call's entry with its random offset: bigger than its prologue says. */
+/*
+ * This frame is bigger than its prologue says, like that of a system call's entry with its
+ * random offset. The extra part is filled with @word.
+ */
 static whole void grown(unsigned long word)
 {
 	unsigned int count = 64, i;
@@ -216,7 +222,10 @@ int run_grown(long word)
 	return 0;
 }
 
-/* What is left of riscv's saved registers, whose third word points just past them. */
+/*
+ * Fill a frame with words that look like old saved registers on riscv. The third word of a
+ * pt_regs there is the stack pointer, which points just past the pt_regs.
+ */
 static whole void old_registers(void)
 {
 	unsigned long words[8];

@@ -8,7 +8,7 @@
 
 #include "test.h"
 
-/* Global, so that it is still traced when the module is stripped. */
+/* This is global, so that it keeps its name and is still traced when the module is stripped. */
 void NAME(end)(void);
 whole void NAME(end)(void)
 {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Threads for the watermarks: one with a big leaf, and any number that only sleep. */
+/*
+ * Threads for the tests of watermarks: one that calls a leaf function with a big frame, and
+ * any number that only sleep.
+ */
 
 #include <linux/kthread.h>
 #include <linux/mm.h>
@@ -20,7 +23,7 @@ static whole notrace unsigned long fill_leaf(void)
 
 	for (i = 0; i < ARRAY_SIZE(buffer); i++)
 		WRITE_ONCE(buffer[i], ~0UL);
-	/* There, making a frame stores the back chain at its bottom. */
+	/* On PowerPC, the prologue also stores the back chain at the bottom of the frame. */
 	if (IS_ENABLED(CONFIG_PPC))
 		lowest = real_sp(buffer);
 	OPTIMIZER_HIDE_VAR(lowest);
@@ -68,7 +71,7 @@ static int start(long count, void *with_leaf, const char *name)
 	return 0;
 }
 
-/* count is the thread's pid. */
+/* Start the thread that calls the leaf. facts.count is its pid, and facts.depth its watermark. */
 int run_leaf(long unused)
 {
 	int err = start(1, &filled, "leaf");

@@ -41,7 +41,7 @@ static void drop_rival(void)
 	present = NO_RIVAL;
 }
 
-/* Claim a function as a BPF trampoline or a live patch would. */
+/* Attach to a function as a BPF trampoline or a live patch would. NO_RIVAL detaches again. */
 int run_rival(long kind)
 {
 	int err;
@@ -78,7 +78,7 @@ static struct file *open_for_writing(const char *text)
 	return file;
 }
 
-/* Write to the file at @text from an address that is not mapped. count is the errno. */
+/* Write to the file named in @text from an unmapped address. facts.count is the errno. */
 int run_bad_buffer(const char *text)
 {
 	struct file *file = open_for_writing(text);
@@ -91,8 +91,8 @@ int run_bad_buffer(const char *text)
 }
 
 /*
- * Write one block that ends in the start of a function's name. count is the errno of
- * close(), which no tool of busybox's is sure to report.
+ * Write 1,024 bytes that end in an incomplete function name to the file named in @text.
+ * facts.count is the errno of close(), which busybox's tools cannot be relied on to report.
  */
 int run_close(const char *text)
 {
@@ -117,7 +117,7 @@ int run_close(const char *text)
 #ifdef CONFIG_FAULT_INJECTION
 static long fail_nth;
 
-/* /proc/self/fail-nth would count all that insmod does before it gets here. */
+/* Count from the init function. /proc/self/fail-nth would count insmod's own allocations too. */
 static void on_initcall_start(void *data, initcall_t function)
 {
 	WRITE_ONCE(current->fail_nth, fail_nth);
@@ -143,7 +143,10 @@ static void switch_probe(struct tracepoint *tracepoint, void *on)
 		tracepoint_probe_unregister(tracepoint, probe, NULL);
 }
 
-/* Fail the @nth allocation of each init function. count is then 0 if there was one. */
+/*
+ * Fail the @nth allocation of every init function from now on, or none if @nth is 0. After
+ * a load, facts.count is 0 if its init function did make that many allocations.
+ */
 int run_fail_load(long nth)
 {
 	if (!nth != !fail_nth) {

@@ -25,7 +25,7 @@ CONSTANT(hook_after_prologue, HOOK_AFTER_PROLOGUE);
 CONSTANT(has_canary, IS_ENABLED(CONFIG_STACKPROTECTOR));
 CONSTANT(has_kasan, IS_ENABLED(CONFIG_KASAN));
 
-/* Where the chains end. With a frame, it is deeper than its caller on any architecture. */
+/* Every chain ends here. It has a frame, so it is deeper than its caller on any architecture. */
 whole void target(void)
 {
 	long local;
@@ -38,7 +38,7 @@ whole void target(void)
 static const struct scenario {
 	const char *name;
 	int (*run)(long number);
-	bool quiet;	/* with interrupts off, so that nothing goes deeper */
+	bool quiet;	/* run with interrupts off, so that none goes deeper */
 } scenarios[] = {
 	SCENARIO(plain, true),		SCENARIO(canary, true),
 	SCENARIO(recursion, true),	SCENARIO(tail_call, true),

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The scenarios of stackhog_test.ko. Each takes a number, and leaves facts for the tests. */
+/*
+ * The scenarios of stackhog_test.ko. A scenario is a function that a selftest runs to make
+ * a certain stack. It takes one number, and leaves its results in struct facts.
+ */
 #ifndef STACKHOG_TEST_H
 #define STACKHOG_TEST_H
 
@@ -9,14 +12,14 @@
 #include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 
-/* Keep a function whole, under its own name, and called as it is written. */
+/* Keep the compiler from inlining, cloning, splitting or renaming a function. */
 #if __has_attribute(__noipa__)
 #define whole __attribute__((__noipa__))
 #else
 #define whole __attribute__((__noinline__, __used__))
 #endif
 
-/* Leave a local as the stack had it. */
+/* Keep the compiler from initialising a local variable. */
 #if __has_attribute(__uninitialized__)
 #define untouched __attribute__((__uninitialized__))
 #else
@@ -50,19 +53,19 @@
 #endif
 #define HOOK_AFTER_PROLOGUE (IS_ENABLED(CONFIG_ARM) || IS_ENABLED(CONFIG_MICROBLAZE))
 
-/* The operand in the frame keeps this after the prologue. */
+/* Read the stack pointer. Passing a @local keeps the compiler from doing so before the prologue. */
 #define real_sp(local) ({ unsigned long sp; \
 	asm volatile(READ_SP : "=r" (sp) : "r" (local) : "memory"); sp; })
 
 #define task_top() ((unsigned long)task_stack_page(current) + THREAD_SIZE)
 #define bytes_left(sp) ((long)((sp) - (unsigned long)end_of_stack(current)))
 
-/* Read as module parameters of the same names. */
+/* The selftests read these through module parameters of the same names. */
 extern struct facts {
-	long depth;		/* of the stack pointer that note_sp() was given */
-	long page_offset;	/* of the same */
+	long depth;		/* the depth of the last stack pointer given to note_sp() */
+	long page_offset;	/* that stack pointer's offset within 4 KiB */
 	long on_task_stack;
-	long count;		/* what else the scenario has to say */
+	long count;		/* a further result, which each scenario defines */
 } facts;
 
 static __always_inline void note_sp(unsigned long sp)

@@ -14,7 +14,7 @@
 
 	.text
 
-/* x9 to x17 are free at a function's entry, and so are the flags. */
+/* x9 to x17 and the condition flags may be overwritten at a function's entry. */
 .macro unless_in_window n, outside
 	ldp	x10, x11, [x16, #WINDOW_LOW(\n)]
 	sub	x10, sp, x10
@@ -22,14 +22,20 @@
 	b.hs	\outside
 .endm
 
-/* x30 leads into the traced function, and x9 is that one's return address, not yet signed. */
+/*
+ * Go back to the traced function. x30 holds the address at which it continues, and x9 holds
+ * its own return address, which it has not signed yet.
+ */
 .macro resume
 	mov	x10, x30
 	mov	x30, x9
 	ret	x10
 .endm
 
-/* From out of range, ftrace_caller branches here: SYM_FUNC_START has the landing pad. */
+/*
+ * If a site is too far away to branch here, ftrace_caller does so through a register. That
+ * needs a BTI landing pad, which SYM_FUNC_START provides.
+ */
 SYM_FUNC_START(arch_direct_trampoline)
 	adr_this_cpu x16, stackhog_cpu, x17
 	unless_in_window 0, 1f
@@ -37,7 +43,7 @@ SYM_FUNC_START(arch_direct_trampoline)
 1:	unless_in_window 1, 2f
 	resume
 
-	/* Two frame records, so that unwinders see the function and its caller. */
+	/* Push two frame records, so that an unwinder sees the traced function and its caller. */
 2:	stp	x29, x9, [sp, #-16]!
 	mov	x10, sp
 	stp	x10, x30, [sp, #-16]!

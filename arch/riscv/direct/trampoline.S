@@ -13,7 +13,7 @@
 
 #include "base/percpu.h"
 
-/* From ftrace's site to where it returns: see arch_ftrace_site(). */
+/* The distance from ftrace's site to the address that its call returns to. See ../sites.c. */
 #ifdef MCOUNT_AUIPC_SIZE
 #define SITE_BYTES 4
 #else
@@ -22,7 +22,10 @@
 
 	.text
 
-/* t1 to t6 are free at a function's entry. t0 leads into it, and ra is its own. */
+/*
+ * t1 to t6 may be overwritten at a function's entry. t0 holds the address at which the
+ * traced function continues, and ra holds its own return address.
+ */
 .macro return_if_in_window n
 	ld	t2, WINDOW_LOW(\n)(t1)
 	ld	t3, WINDOW_SPAN(\n)(t1)

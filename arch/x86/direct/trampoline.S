@@ -16,7 +16,7 @@
 
 	.text
 
-/* %r11 is free at a function's entry, and so are the flags. */
+/* %r11 and the flags may be overwritten at a function's entry. */
 .macro unless_in_window n, outside
 	leaq	8(%rsp), %r11
 	subq	PER_CPU_VAR(stackhog_cpu + WINDOW_LOW(\n)), %r11
