@@ -4,11 +4,15 @@ obj-m := stackhog.o
 
 # Each folder calls only those above it. See Documentation/design.rst.
 core := $(addprefix base/,percpu lock symbols code_ranges module_list patterns)
-core += $(addprefix capture/,hook check_stack read_stack through store deepest renames exits)
+core += $(addprefix base/,landmarks functions code_map)
+core += $(addprefix capture/,hook check_stack sample read_stack store deepest renames exits)
+core += $(addprefix capture/,marks saved_marks tail_calls paths joins wanted_tasks)
 core += $(addprefix resolve/,tables rows search return_addresses names)
 core += $(addprefix report/,output printer snapshot deepest_files census watermarks warnings crash)
-core += $(addprefix attach/,ftrace_ops ftrace_filter direct hooks module_events task_events)
-core += $(addprefix ui/,settings parameters writes stats debugfs)
+core += $(addprefix report/,path_files join_file)
+core += $(addprefix attach/,ftrace_ops ftrace_filter direct selection hooks)
+core += $(addprefix attach/,module_events task_events)
+core += $(addprefix ui/,pattern_lists settings parameters writes stats debugfs)
 core += main
 
 # arch/<name>/objects.mk sets arch-y if it suits the kernel's configuration.

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The contract with an architecture. arch/<name>/stackhog_arch.h supplies what it
- * can, and arch/generic/defaults.h the rest. An architecture that supplies a function
- * also defines a macro of the same name. See Documentation/porting.rst.
+ * can, and arch/generic/defaults.h the rest. A function that has no constant below is
+ * announced by a macro of its own name, and arch_position() goes with arch_hook_sp().
+ * See Documentation/porting.rst.
  *
  * Constants:
  *
@@ -11,6 +12,10 @@
  * ARCH_IRQ_STACKS	how many interrupt stacks a CPU has, at most two
  * ARCH_SLOT_OFFSET	where the address of an ENTRY_FRAME lies, from the stack
  *			pointer that the walker gives with it
+ * ARCH_CALL_BYTES	what a call instruction puts on the stack
+ * ARCH_SYSCALL_PREFIXES	the strings with which the names of system calls' entries begin
+ * ARCH_SYSCALL_GLOB	a glob for all of those, and for __do_sys_* where that is an alias
+ * ARCH_ARGUMENTS	1 if there is an arch_arguments(), which joins need
  * ARCH_ENTRY_SLACK	how far into a function a direct call may land
  * ARCH_HOOK_AFTER_PROLOGUE
  *			1 if a function has made its frame when it calls ftrace
@@ -29,6 +34,10 @@
  * void arch_position(struct position *at, struct ftrace_regs *fregs)
  *	Given ip and parent, set sp exactly, or to 0 if it cannot be found, and set fp
  *	if the walker needs it. Where a return hook may have replaced parent, load it again.
+ * void arch_arguments(unsigned long to[2], const struct position *at, struct ftrace_regs *fregs)
+ *	After arch_position(), copy the traced function's first two arguments.
+ * bool arch_spare_stack_is_safe(void)
+ *	False if this machine must stay on the traced stack in spite of ARCH_SPARE_STACK.
  * bool arch_percpu_ready(void)
  *	False while a starting CPU makes traced calls before it can reach its
  *	per-CPU data. The windows are read even so, but nothing is written.
@@ -50,6 +59,9 @@
  *	code_call_before(), for an architecture whose decoder cannot answer that alone.
  * int arch_frame_shift(const struct frame_layout *layout)
  *	How far the top of such a frame is above where the walker puts it, or -1.
+ * unsigned int arch_return_slot(unsigned long start, unsigned long length)
+ *	How far below the top of its frame this function keeps its return address while
+ *	it makes calls, or 0. This only saves time: see capture/marks.c.
  * bool arch_is_thunk(const char *name)
  *	Whether calls go through a symbol of this name on their way to a function.
  * unsigned long arch_ftrace_site(unsigned long callsite)

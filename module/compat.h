@@ -6,6 +6,7 @@
 #ifndef STACKHOG_COMPAT_H
 #define STACKHOG_COMPAT_H
 
+#include <linux/cgroup.h>
 #include <linux/ftrace.h>
 #include <linux/hardirq.h>
 #include <linux/kprobes.h>
@@ -149,6 +150,28 @@ static inline int unregister_ftrace_direct(struct ftrace_ops *ops, unsigned long
 					   bool free_filters)
 {
 	return 0;
+}
+#endif
+
+#ifdef CONFIG_CGROUPS
+#define compat_cgroup_get cgroup_get_from_path
+#define compat_cgroup_put cgroup_put
+#define compat_task_in_cgroup task_under_cgroup_hierarchy
+#else
+struct cgroup;
+
+static inline struct cgroup *compat_cgroup_get(const char *path)
+{
+	return ERR_PTR(-EOPNOTSUPP);
+}
+
+static inline void compat_cgroup_put(struct cgroup *cgroup)
+{
+}
+
+static inline bool compat_task_in_cgroup(struct task_struct *task, struct cgroup *cgroup)
+{
+	return true;
 }
 #endif
 

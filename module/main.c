@@ -17,6 +17,7 @@
 #include "resolve/tables.h"
 #include "ui/debugfs.h"
 #include "ui/settings.h"
+#include "ui/stats.h"
 
 static void drop_tables(void)
 {
@@ -38,6 +39,7 @@ static const struct part {
 	{ .exit = warnings_exit },
 	{ .init = task_events_init, .exit = task_events_exit },
 	{ .init = crash_init, .exit = crash_exit },
+	{ .init = stats_init },
 	{ .init = files_create, .exit = files_remove },
 	{ .init = settings_start, .exit = settings_stop },
 };
@@ -45,7 +47,8 @@ static const struct part {
 static void take_down(unsigned int count)
 {
 	while (count--)
-		parts[count].exit();
+		if (parts[count].exit)
+			parts[count].exit();
 }
 
 static int __init stackhog_init(void)

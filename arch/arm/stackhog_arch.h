@@ -8,6 +8,7 @@
 
 #define ARCH_ISA		(&isa_arm)
 #define ARCH_HOOK_AFTER_PROLOGUE 1
+#define ARCH_ARGUMENTS		1
 #define ARCH_IRQ_STACKS		IS_ENABLED(CONFIG_IRQSTACKS)
 /* Without this option, current is found from the stack pointer, so stacks cannot be switched. */
 #define ARCH_SPARE_STACK	IS_ENABLED(CONFIG_THREAD_INFO_IN_TASK)
@@ -42,6 +43,16 @@ static __always_inline void arch_position(struct position *at, struct ftrace_reg
 			   1, at->parent);
 	if (at->sp)
 		at->sp += 2 * sizeof(long);
+}
+
+static __always_inline void arch_arguments(unsigned long to[2], const struct position *at,
+					   struct ftrace_regs *fregs)
+{
+	/* A pt_regs begins with r0 and r1, and so does what the cheaper entry pushes. */
+	unsigned long r0 = fregs ? (unsigned long)fregs : at->sp - 6 * sizeof(long);
+
+	to[0] = stack_word(r0);
+	to[1] = stack_word(r0 + sizeof(long));
 }
 
 #endif

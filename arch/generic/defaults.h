@@ -15,6 +15,16 @@
 #ifndef ARCH_SLOT_OFFSET
 #define ARCH_SLOT_OFFSET (-(int)sizeof(long))
 #endif
+#ifndef ARCH_CALL_BYTES
+#define ARCH_CALL_BYTES 0
+#endif
+#ifndef ARCH_SYSCALL_PREFIXES
+#define ARCH_SYSCALL_PREFIXES "sys_"
+#define ARCH_SYSCALL_GLOB "sys_*"
+#endif
+#ifndef ARCH_ARGUMENTS
+#define ARCH_ARGUMENTS 0
+#endif
 #ifndef ARCH_ENTRY_SLACK
 #define ARCH_ENTRY_SLACK 0
 #endif
@@ -45,16 +55,43 @@
 #define arch_percpu_ready() true
 #endif
 
+#ifndef arch_spare_stack_is_safe
+#define arch_spare_stack_is_safe() true
+#endif
+
+#if !ARCH_ARGUMENTS
+static inline void arch_arguments(unsigned long to[2], const struct position *at,
+				  struct ftrace_regs *fregs)
+{
+}
+#endif
+
 #ifndef arch_may_read
-#define arch_may_read(address) true
+static inline bool arch_may_read(unsigned long address)
+{
+	return true;
+}
 #endif
 
 #ifndef arch_frame_shift
-#define arch_frame_shift(layout) 0
+static inline int arch_frame_shift(const struct frame_layout *layout)
+{
+	return 0;
+}
+#endif
+
+#ifndef arch_return_slot
+static inline unsigned int arch_return_slot(unsigned long start, unsigned long length)
+{
+	return ARCH_CALL_BYTES;
+}
 #endif
 
 #ifndef arch_is_thunk
-#define arch_is_thunk(name) false
+static inline bool arch_is_thunk(const char *name)
+{
+	return false;
+}
 #endif
 
 #ifndef arch_ftrace_site
@@ -62,7 +99,10 @@
 #endif
 
 #ifndef arch_function_site
-#define arch_function_site(start) 0UL
+static inline unsigned long arch_function_site(unsigned long start)
+{
+	return 0;
+}
 #endif
 
 #ifndef arch_call_before

@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * ppc64le is walked by its back chain. A function calls ftrace before its prologue. There
- * is no spare stack, because with the hash MMU an interrupt can only be taken on a stack
- * whose mapping the kernel has pinned.
- */
+/* ppc64le is walked by its back chain. A function calls ftrace before its prologue. */
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
 
 #define ARCH_ISA		(&isa_ppc64le)
 #define ARCH_IRQ_STACKS		2	/* one for hard interrupts and one for soft */
 #define ARCH_WALKS		1
+#define ARCH_ARGUMENTS		1
+#define ARCH_SPARE_STACK	1
 #define ARCH_SLOT_OFFSET	(STACK_FRAME_LR_SAVE * (int)sizeof(long))
 #define ARCH_ENTRY_SLACK	8	/* a local call skips the two instructions that set r2 */
+
+/* Under the hash MMU, an exception is safe only on a stack whose segment the kernel has pinned. */
+#define arch_spare_stack_is_safe() radix_enabled()
 
 #define arch_irq_stack arch_irq_stack
 bool arch_irq_stack(const struct position *at, struct stack *stack);
@@ -22,6 +23,13 @@ static __always_inline void arch_position(struct position *at, struct ftrace_reg
 {
 	at->sp = arch_hook_sp(fregs);
 	at->parent = ((struct pt_regs *)fregs)->link;
+}
+
+static __always_inline void arch_arguments(unsigned long to[2], const struct position *at,
+					   struct ftrace_regs *fregs)
+{
+	to[0] = ((struct pt_regs *)fregs)->gpr[3];
+	to[1] = ((struct pt_regs *)fregs)->gpr[4];
 }
 
 #endif

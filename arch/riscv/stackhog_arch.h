@@ -10,6 +10,13 @@
 #define ARCH_SPARE_STACK	1
 #define ARCH_DIRECT		ARCH_IRQ_STACKS
 
+#define ARCH_ARGUMENTS		1
+
+#ifdef CONFIG_ARCH_HAS_SYSCALL_WRAPPER
+#define ARCH_SYSCALL_GLOB	"__*_sys_*"
+#define ARCH_SYSCALL_PREFIXES	"__riscv_sys_", "__riscv_compat_sys_"
+#endif
+
 #ifndef ARCH_WALKS
 #define ARCH_WALKS 0
 #endif
@@ -43,6 +50,13 @@ static __always_inline void arch_position(struct position *at, struct ftrace_reg
 	while (ARCH_WALKS && fp < at->sp && fp > current_stack_pointer)
 		fp = stack_word(fp - 16);
 	at->fp = fp;
+}
+
+static __always_inline void arch_arguments(unsigned long to[2], const struct position *at,
+					   struct ftrace_regs *fregs)
+{
+	to[0] = arch_ftrace_regs(fregs)->a0;
+	to[1] = arch_ftrace_regs(fregs)->a1;
 }
 
 #endif

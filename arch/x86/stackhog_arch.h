@@ -11,6 +11,11 @@
 #define ARCH_UNDOES_HOOKS	1
 #define ARCH_SPARE_STACK	1
 #define ARCH_DIRECT		1
+#define ARCH_ARGUMENTS		1
+#define ARCH_CALL_BYTES		8
+#define ARCH_SYSCALL_GLOB	"__*_sys_*"
+#define ARCH_SYSCALL_PREFIXES	"__x64_sys_", "__x64_compat_sys_", "__x32_compat_sys_", \
+				"__ia32_sys_", "__ia32_compat_sys_"
 
 #define arch_irq_stack arch_irq_stack
 bool arch_irq_stack(const struct position *at, struct stack *stack);
@@ -38,6 +43,12 @@ static __always_inline void arch_position(struct position *at, struct ftrace_reg
 {
 	at->sp = arch_hook_sp(fregs);
 	at->fp = ((struct pt_regs *)fregs)->bp;
+}
+
+static __always_inline struct pt_regs *ftrace_frame(const struct position *at,
+						    struct ftrace_regs *fregs)
+{
+	return (struct pt_regs *)fregs;
 }
 
 #else
@@ -84,6 +95,19 @@ static __always_inline void arch_position(struct position *at, struct ftrace_reg
 	at->fp = saved_reg(regs, bp);
 }
 
+static __always_inline struct pt_regs *ftrace_frame(const struct position *at,
+						    struct ftrace_regs *fregs)
+{
+	return fregs ?: (struct pt_regs *)(at->sp - sizeof(long) - FTRACE_FRAME);
+}
+
 #endif
+
+static __always_inline void arch_arguments(unsigned long to[2], const struct position *at,
+					   struct ftrace_regs *fregs)
+{
+	to[0] = saved_reg(ftrace_frame(at, fregs), di);
+	to[1] = saved_reg(ftrace_frame(at, fregs), si);
+}
 
 #endif

@@ -19,6 +19,10 @@
 
 static struct ftrace_ops *kernel_ops;
 
+/* Whether a registered ops of ours is keeping kernel.ftrace_enabled at 1. */
+static unsigned int nr_registered;
+static bool bridged;
+
 static unsigned long trampoline(void)
 {
 	return ARCH_DIRECT ? (unsigned long)arch_direct_trampoline : 0;
@@ -31,6 +35,7 @@ bool direct_supported(void)
 
 static void release(struct ftrace_ops **ops, enum section section)
 {
+	nr_registered -= !!*ops;
 	if (section == INIT_TEXT)
 		ops_unregister(*ops);
 	else if (*ops)
@@ -38,25 +43,34 @@ static void release(struct ftrace_ops **ops, enum section section)
 	*ops = NULL;
 }
 
-/* @loaded is NULL for the kernel. */
-static int hook_section(struct ftrace_ops **result, const struct patterns *filter,
-			const struct loaded *loaded, enum section section)
+/*
+ * While ftrace is switched off, nothing is patched. It refuses that switch for the sake of
+ * a PERMANENT ops, but some kernels clear the flag as they register a direct call.
+ */
+static int register_direct(struct ftrace_ops *ops)
 {
-	struct ftrace_ops *ops = ops_alloc();
-	int matched, err;
+	int err = register_ftrace_direct(ops, trampoline());
 
-	if (!ops)
-		return -ENOMEM;
-	matched = loaded ? filter_add_section(ops, filter, loaded, section) :
-			   filter_add_kernel(ops, filter);
+	if (!err)
+		ops->flags |= FTRACE_OPS_FL_PERMANENT;
+	return err;
+}
+
+/* Register @ops, whose filter was filled with the result @matched, as *@result or free it. */
+static int finish(struct ftrace_ops **result, struct ftrace_ops *ops, int matched,
+		  enum section section)
+{
+	int err;
+
 	if (matched <= 0)
 		err = matched;
 	else if (section == INIT_TEXT)
 		err = ops_register(ops, hook_callback);
 	else
-		err = register_ftrace_direct(ops, trampoline());
+		err = register_direct(ops);
 
 	if (matched > 0 && !err) {
+		nr_registered++;
 		*result = ops;
 		return 0;
 	}
@@ -67,22 +81,46 @@ static int hook_section(struct ftrace_ops **result, const struct patterns *filte
 	return err;
 }
 
-int direct_attach_module(const struct patterns *filter, struct loaded *loaded)
+static int hook_section(struct ftrace_ops **result, const struct patterns *filter,
+			const struct loaded *loaded, enum section section, enum section as)
 {
-	return hook_section(&loaded->ops[CORE_TEXT], filter, loaded, CORE_TEXT) ?:
-	       hook_section(&loaded->ops[INIT_TEXT], filter, loaded, INIT_TEXT);
+	struct ftrace_ops *ops = ops_alloc();
+
+	return ops ? finish(result, ops, filter_add_section(ops, filter, loaded, section), as) :
+		     -ENOMEM;
 }
 
-int direct_attach(const struct patterns *filter)
+int direct_attach_module(const struct patterns *filter, struct loaded *loaded)
 {
+	struct ftrace_ops *trial = NULL;
+	int err = 0;
+
+	/* A direct call is accepted even if ftrace is off already. A callback is not. */
+	if (!nr_registered && !bridged)
+		err = hook_section(&trial, filter, loaded, CORE_TEXT, INIT_TEXT);
+	err = err ?: hook_section(&loaded->ops[CORE_TEXT], filter, loaded, CORE_TEXT, CORE_TEXT);
+	release(&trial, INIT_TEXT);
+	return err ?: hook_section(&loaded->ops[INIT_TEXT], filter, loaded, INIT_TEXT, INIT_TEXT);
+}
+
+/* The caller has the callback on the same functions. @left_out are functions of the kernel's. */
+int direct_attach(const struct patterns *filter, const struct patterns *left_out)
+{
+	struct ftrace_ops *ops;
 	struct loaded *loaded;
 	int err = 0;
 
 	assert_locked();
 	/* Each registration copies all direct calls so far, so the kernel's come last. */
+	bridged = true;
 	for_each_loaded(loaded)
 		err = err ?: direct_attach_module(filter, loaded);
-	err = err ?: hook_section(&kernel_ops, filter, NULL, CORE_TEXT);
+	bridged = false;
+	if (!err) {
+		ops = ops_alloc();
+		err = ops ? finish(&kernel_ops, ops, filter_add_kernel(ops, filter, left_out),
+				   CORE_TEXT) : -ENOMEM;
+	}
 	if (err)
 		direct_detach();
 	return err;

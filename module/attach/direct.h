@@ -7,7 +7,7 @@
 #include "base/patterns.h"
 
 bool direct_supported(void);
-int direct_attach(const struct patterns *filter);
+int direct_attach(const struct patterns *filter, const struct patterns *left_out);
 int direct_attach_module(const struct patterns *filter, struct loaded *loaded);
 void direct_drop_section(struct loaded *loaded, enum section section);
 void direct_detach(void);

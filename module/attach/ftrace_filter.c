@@ -21,7 +21,8 @@
 /* It is too big for the stack. */
 static struct symbol symbol;
 
-static int add_glob(struct ftrace_ops *ops, const char *glob)
+/* Add the functions that match @glob followed by @suffix. */
+static int add_glob(struct ftrace_ops *ops, const char *glob, const char *suffix)
 {
 	/* What ftrace gives every ops whose filter is empty. */
 	static const struct ftrace_hash *empty_filter;
@@ -37,7 +38,7 @@ static int add_glob(struct ftrace_ops *ops, const char *glob)
 	}
 
 	/* ftrace writes to the pattern. */
-	copy = kstrdup(glob, GFP_KERNEL);
+	copy = kasprintf(GFP_KERNEL, "%s%s", glob, suffix);
 	if (!copy)
 		return -ENOMEM;
 	err = ftrace_set_filter(ops, (unsigned char *)copy, strlen(copy), 0);
@@ -48,14 +49,44 @@ static int add_glob(struct ftrace_ops *ops, const char *glob)
 	return rcu_access_pointer(ops->func_hash->filter_hash) == empty_filter ? -ENOMEM : 1;
 }
 
+static int add_with_clones(struct ftrace_ops *ops, const char *glob, bool clones)
+{
+	int matched = add_glob(ops, glob, "");
+
+	if (matched < 0 || !clones || glob[strlen(glob) - 1] == '*')
+		return matched;
+	return add_glob(ops, glob, ".*") ?: matched;
+}
+
 /* Whether @glob matches a function that can be traced now, or an error. */
-int filter_check_glob(const char *glob)
+int filter_check_glob(const char *glob, bool clones)
 {
 	struct ftrace_ops *ops = ops_alloc();
-	int matched = ops ? add_glob(ops, glob) : -ENOMEM;
+	int matched = ops ? add_glob(ops, glob, "") : -ENOMEM;
 
+	if (!matched && clones)
+		matched = add_glob(ops, glob, ".*");
 	ops_free(ops);
 	return matched;
+}
+
+/* Keep @ops off the functions of the kernel's that @patterns, which may be NULL, match. */
+int filter_leave_out(struct ftrace_ops *ops, const struct patterns *patterns)
+{
+	const struct pattern *pattern;
+
+	if (!patterns)
+		return 0;
+	for_each_pattern(pattern, patterns) {
+		int err;
+
+		/* ftrace writes to the pattern, and says EINVAL if nothing matches. */
+		strscpy(symbol.name, pattern->function, sizeof(symbol.name));
+		err = ftrace_set_notrace(ops, (unsigned char *)symbol.name, strlen(symbol.name), 0);
+		if (err && err != -EINVAL)
+			return err;
+	}
+	return 0;
 }
 
 /*
@@ -149,8 +180,53 @@ bool filter_would_match(const struct patterns *patterns, const struct loaded *lo
 	return list_sites(patterns, loaded, section, NULL);
 }
 
+static enum pattern_state state_in(const struct pattern *pattern, bool clones,
+				   const struct loaded *loaded)
+{
+	const struct module *module = loaded->module;
+	unsigned int i;
+
+	if (!pattern_covers_module(pattern, module->name))
+		return PATTERN_ABSENT;
+	for (i = 0; i < module->num_ftrace_callsites; i++) {
+		unsigned long site = module->ftrace_callsites[i];
+
+		if (!range_holds(&loaded->text[CORE_TEXT], site) &&
+		    !range_holds(&loaded->text[INIT_TEXT], site))
+			continue;
+		if (!*pattern->function || (symbol_find(&symbol, arch_ftrace_site(site)) &&
+					    pattern_matches(pattern, symbol.name, clones)))
+			return PATTERN_HOOKED;
+		cond_resched();
+	}
+	return *pattern->function && i ? PATTERN_ABSENT : PATTERN_UNTRACEABLE;
+}
+
+/*
+ * Raise the states of @patterns by what they match in @only, or if that is NULL in any
+ * module. One without a :mod: has matched already, or it would have been refused.
+ */
+void filter_note_matches(struct patterns *patterns, const struct loaded *only)
+{
+	struct pattern *pattern;
+	struct loaded *loaded;
+
+	assert_locked();
+	for_each_pattern(pattern, patterns) {
+		if (!pattern->module)
+			pattern->state = PATTERN_HOOKED;
+		for_each_loaded(loaded) {
+			enum pattern_state state = PATTERN_ABSENT;
+
+			if (pattern->state != PATTERN_HOOKED && (!only || loaded == only))
+				state = state_in(pattern, patterns->clones, loaded);
+			pattern->state = max(pattern->state, state);
+		}
+	}
+}
+
 int filter_add_section(struct ftrace_ops *ops, const struct patterns *patterns,
-		   const struct loaded *loaded, enum section section)
+		       const struct loaded *loaded, enum section section)
 {
 	unsigned long *sites;
 	int matched;
@@ -163,20 +239,9 @@ int filter_add_section(struct ftrace_ops *ops, const struct patterns *patterns,
 	return matched;
 }
 
-static bool may_match_kernel(const struct patterns *patterns)
-{
-	const struct pattern *pattern;
-
-	if (!patterns)
-		return true;
-	for_each_pattern(pattern, patterns)
-		if (!pattern->module)
-			return true;
-	return false;
-}
-
 /* The kernel without any module, not even one that is just coming or going. */
-int filter_add_kernel(struct ftrace_ops *ops, const struct patterns *patterns)
+int filter_add_kernel(struct ftrace_ops *ops, const struct patterns *patterns,
+		      const struct patterns *left_out)
 {
 	/* Functions average far more than this many bytes. */
 	unsigned int count = 0, capacity = kernel_text.size / 32;
@@ -185,7 +250,7 @@ int filter_add_kernel(struct ftrace_ops *ops, const struct patterns *patterns)
 	int matched;
 
 	assert_locked();
-	if (!may_match_kernel(patterns))
+	if (patterns && !patterns_cover_module(patterns, NULL))
 		return 0;
 	sites = kvmalloc_array(capacity, sizeof(*sites), GFP_KERNEL);
 	if (!sites)
@@ -194,7 +259,8 @@ int filter_add_kernel(struct ftrace_ops *ops, const struct patterns *patterns)
 	while (count < capacity && symbol_next(&symbol, &rest)) {
 		unsigned long site = arch_function_site(symbol.range.start);
 
-		if (site && patterns_match(patterns, symbol.name, NULL))
+		if (site && patterns_match(patterns, symbol.name, NULL) &&
+		    !(left_out && patterns_match(left_out, symbol.name, NULL)))
 			sites[count++] = site;
 	}
 	matched = count < capacity ? add_sites(ops, sites, count) : -E2BIG;
@@ -211,7 +277,9 @@ int filter_add_everywhere(struct ftrace_ops *ops, const struct patterns *pattern
 
 	for_each_pattern(pattern, patterns) {
 		by_module |= !!pattern->module;
-		matched = pattern->module ? 0 : add_glob(ops, pattern->function);
+		if (!pattern_covers_module(pattern, NULL))
+			continue;
+		matched = add_with_clones(ops, pattern->function, patterns->clones);
 		if (matched < 0)
 			return matched;
 		any |= matched;

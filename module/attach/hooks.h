@@ -3,14 +3,18 @@
 #ifndef STACKHOG_HOOKS_H
 #define STACKHOG_HOOKS_H
 
-#include "base/module_list.h"
-#include "base/patterns.h"
+#include "base/code_map.h"
 
 struct hooks {
 	bool enabled;
 	bool direct;
 	struct patterns *filter;
-	struct patterns *through;
+	struct selection selection;
+	/*
+	 * The system calls and joins of @selection. hooks_change() works this out. They
+	 * are called so often that the sampler leaves them to the marker where it can.
+	 */
+	struct patterns *frequent;
 };
 
 /* Under the mutex. */
@@ -19,6 +23,7 @@ int hooks_change(struct hooks wanted);
 int hooks_start(void);
 void hooks_stop(void);
 void hooks_add_module(struct loaded *loaded);
+void hooks_miss_module(const struct module *module);
 void hooks_drop_section(struct loaded *loaded, enum section section);
 size_t hooks_memory(void);
 

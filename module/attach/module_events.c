@@ -7,6 +7,7 @@
 
 #include "attach/hooks.h"
 #include "attach/module_events.h"
+#include "attach/selection.h"
 #include "capture/deepest.h"
 #include "resolve/tables.h"
 
@@ -18,7 +19,7 @@ static void module_came(struct module *module, bool with_init)
 	if (loaded)
 		hooks_add_module(loaded);
 	else
-		pr_warn("no memory to follow the module %s\n", module->name);
+		hooks_miss_module(module);
 }
 
 static int on_module(struct notifier_block *block, unsigned long state, void *data)
@@ -32,8 +33,10 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 	stackhog_lock();
 	loaded = modules_find(module);
 	/* A module loses its init text once it is live, and the rest when it goes. */
-	if (state != MODULE_STATE_COMING)
+	if (state != MODULE_STATE_COMING) {
 		tables_outlive_module(deepest);
+		selection_outlive_module();
+	}
 
 	if (!loaded) {
 		if (state != MODULE_STATE_GOING)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Follow tasks as they switch, change their names and die.
+ * Follow tasks as they switch, change their names or cgroups, and die.
  *
  * Context: the probes are atomic, and the rest may sleep.
  */
@@ -8,16 +8,29 @@
 #include <linux/tracepoint.h>
 
 #include "attach/task_events.h"
+#include "base/code_map.h"
 #include "base/lock.h"
 #include "base/percpu.h"
 #include "capture/exits.h"
 #include "capture/renames.h"
-#include "capture/through.h"
+#include "capture/saved_marks.h"
+#include "capture/wanted_tasks.h"
 #include "report/warnings.h"
+
+static bool cpu_may_use_marks(void)
+{
+	return !cpus_are_paused() && READ_ONCE(code_map) && cpu_online(raw_smp_processor_id());
+}
 
 static void on_rename(void *data, struct task_struct *task, const char *comm)
 {
 	renames_begin(task, comm);
+}
+
+static void on_cgroup_move(void *data, struct cgroup *cgroup, const char *path,
+			   struct task_struct *task, bool whole_group)
+{
+	wanted_note_move();
 }
 
 /* The run queue is locked, and this is still @prev's stack. */
@@ -25,11 +38,16 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev,
 		      COMPAT_SWITCH_REST(struct task_struct *next))
 {
 	const struct watch *watch = cpu_switch_task(prev, next);
+	bool dead = compat_task_state(prev) & TASK_DEAD;
 
 	lockdep_assert_irqs_disabled();
-	if (watch)
-		through_remember(watch);
-	if (unlikely(compat_task_state(prev) & TASK_DEAD)) {
+	if (cpu_may_use_marks()) {
+		if (dead)
+			saved_marks_drop(prev);
+		else if (watch)
+			saved_marks_put(watch);
+	}
+	if (unlikely(dead)) {
 		renames_forget(prev);
 		if (exits_note(prev))
 			warnings_wake();
@@ -43,7 +61,11 @@ static struct probe {
 } probes[] = {
 	{ .name = "sched_switch", .function = on_switch },
 	{ .name = "task_rename", .function = on_rename },
+	{ .name = "cgroup_attach_task", .function = on_cgroup_move },
 };
+
+/* The last of them exists only with cgroups. */
+#define NR_PROBES (ARRAY_SIZE(probes) - !IS_ENABLED(CONFIG_CGROUPS))
 
 static void find_tracepoint(struct tracepoint *tracepoint, void *data)
 {
@@ -65,7 +87,7 @@ int task_events_init(void)
 {
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(probes); i++) {
+	for (i = 0; i < NR_PROBES; i++) {
 		struct probe *probe = &probes[i];
 		int err = -ENOENT;
 
@@ -82,5 +104,5 @@ int task_events_init(void)
 
 void task_events_exit(void)
 {
-	unregister_probes(ARRAY_SIZE(probes));
+	unregister_probes(NR_PROBES);
 }

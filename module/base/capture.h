@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A capture is what is read off a stack while its calls last: addresses and
- * their depths, without names. It is filled once and never changed afterwards.
+ * their depths, with names only for code that may go without notice. Once it is kept,
+ * it is never changed.
  *
  * struct capture has room for the fullest stack, and so there are only a few of
  * them, to work in. A capture that is kept takes no more than its entries need:
@@ -11,6 +12,7 @@
 #define STACKHOG_CAPTURE_H
 
 #include "base/stack.h"
+#include "base/symbols.h"
 #include "base/task_name.h"
 
 enum context { IN_TASK, IN_SOFTIRQ, IN_HARDIRQ };
@@ -26,6 +28,7 @@ struct origin {
 	unsigned int depth;
 	unsigned int stack_size;
 	int headroom;
+	unsigned int beneath;	/* of a path or a half: the bytes from the top of its marked frame */
 	bool damaged;		/* the end-of-stack marker is gone */
 	bool warn;		/* it is due in the kernel log */
 };
@@ -51,17 +54,28 @@ enum entry_kind {
 
 typedef typeof(__builtin_choose_expr(THREAD_SIZE <= U16_MAX, (u16)0, (u32)0)) depth_t;
 
+/* A function of BPF's or of another generator of code, which may be freed at any time. */
+struct generated {
+	struct extent range;
+	int shift;		/* its arch_frame_shift() */
+	char name[100];
+};
+
+#define MAX_GENERATED 8
+
 struct capture {
 	struct origin origin;
 	bool walked;		/* the walker reached the top of the stack */
 	bool guessed;		/* it was not sure of some frame */
 	unsigned int nr_frames;	/* the length of the first run */
 	unsigned int nr_entries;
+	unsigned int nr_generated;
 
 	unsigned long stack_dump_trace[MAX_ENTRIES];
 	/* The depth of a function's stack pointer, or the depth at which a word lies. */
 	depth_t stack_trace_index[MAX_ENTRIES];
 	u8 kind[MAX_ENTRIES];
+	struct generated generated[MAX_GENERATED];
 };
 
 static inline void capture_add(struct capture *capture, enum entry_kind kind,

@@ -23,4 +23,10 @@ static inline bool holds_stackhog_mutex(const struct task_struct *task)
 /* Log why a request fails, and evaluate to its error. */
 #define refuse(err, fmt, ...) ({ pr_err_ratelimited(fmt "\n", ##__VA_ARGS__); (err); })
 
+static inline int refuse_value(const char *setting, const char *text, const char *wanted)
+{
+	return refuse(-EINVAL, "%s: \"%*pE\" is not %s", setting, (int)strnlen(text, 64), text,
+		      wanted);
+}
+
 #endif

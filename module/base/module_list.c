@@ -65,26 +65,62 @@ size_t modules_memory(void)
 	return size;
 }
 
-static struct module *module_holding(unsigned long address)
+/*
+ * Return the name of a module's next function, or NULL after the last. @cursor starts
+ * as 0. Looking each one up by address would search the whole symbol table each time.
+ */
+const char *modules_next_function(const struct loaded *loaded, unsigned int *cursor,
+				  struct extent *range)
 {
-	struct loaded *loaded;
+	const struct mod_kallsyms *symbols = &loaded->module->core_kallsyms;
 
-	list_for_each_entry_rcu(loaded, &loaded_modules, list)
-		if (range_holds(&loaded->text[CORE_TEXT], address) ||
-		    range_holds(&loaded->text[INIT_TEXT], address))
-			return loaded->module;
+	assert_locked();
+	/* The table with the init text's symbols lasts until the notifier has had the mutex. */
+	if (loaded->text[INIT_TEXT].size)
+		symbols = rcu_dereference_raw(loaded->module->kallsyms);
+	while (*cursor < symbols->num_symtab) {
+		const Elf_Sym *symbol = &symbols->symtab[(*cursor)++];
+
+		if (ELF_ST_TYPE(symbol->st_info) != STT_FUNC || !symbol->st_size)
+			continue;
+		*range = (struct extent){ kallsyms_symbol_value(symbol), symbol->st_size };
+		return symbols->strtab + symbol->st_name;
+	}
 	return NULL;
 }
 
-/* Whether @address is in a module's code. */
-bool modules_hold(unsigned long address)
+static struct module *module_holding(unsigned long address, struct extent *range)
+{
+	struct loaded *loaded;
+	unsigned int section;
+
+	list_for_each_entry_rcu(loaded, &loaded_modules, list) {
+		for (section = 0; section < NR_SECTIONS; section++) {
+			if (!range_holds(&loaded->text[section], address))
+				continue;
+			*range = loaded->text[section];
+			return loaded->module;
+		}
+	}
+	return NULL;
+}
+
+/* Whether @address is in a module's code. If it is, @range becomes its section. */
+bool modules_find_section(unsigned long address, struct extent *range)
 {
 	bool held;
 
 	rcu_read_lock();
-	held = module_holding(address);
+	held = module_holding(address, range);
 	rcu_read_unlock();
 	return held;
+}
+
+bool modules_hold(unsigned long address)
+{
+	struct extent range;
+
+	return modules_find_section(address, &range);
 }
 
 /*
@@ -96,9 +132,10 @@ bool modules_misnamed(unsigned long address, const struct symbol *symbol)
 {
 	unsigned int i, sites = 0;
 	struct module *module;
+	struct extent range;
 
 	rcu_read_lock();
-	module = module_holding(address);
+	module = module_holding(address, &range);
 	for (i = 0; module && symbol && i < module->num_ftrace_callsites; i++) {
 		unsigned long site = module->ftrace_callsites[i];
 

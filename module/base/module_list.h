@@ -31,9 +31,12 @@ struct loaded *modules_find(const struct module *module);
 struct loaded *modules_add(struct module *module, bool with_init, gfp_t gfp);
 void modules_remove(struct loaded *loaded);
 size_t modules_memory(void);
+const char *modules_next_function(const struct loaded *loaded, unsigned int *cursor,
+				  struct extent *range);
 
 /* In any context where RCU is watching. */
 bool modules_hold(unsigned long address);
+bool modules_find_section(unsigned long address, struct extent *range);
 bool modules_misnamed(unsigned long address, const struct symbol *symbol);
 
 #endif

@@ -2,7 +2,7 @@
 /*
  * Parse and match lists of GLOB, :mod:NAME and GLOB:mod:NAME.
  *
- * Context: process.
+ * Context: process, under the mutex.
  */
 
 #include <linux/ctype.h>
@@ -25,10 +25,13 @@ static bool is_glob(const char *text)
 }
 
 /* Split @word in place. */
-static int parse_word(const char *name, char *word, struct pattern *pattern)
+static int parse_word(const char *name, char *word, unsigned int options, struct pattern *pattern)
 {
 	char *module = strstr(word, MOD);
 
+	*pattern = (struct pattern){ .function = word };
+	if (options & WITH_SYSCALLS && !strcmp(word, SYSCALLS))
+		return 0;
 	if (strlen(word) >= KSYM_NAME_LEN)
 		return refuse(-EINVAL, "%s: a pattern is longer than any symbol", name);
 	if (module) {
@@ -44,7 +47,6 @@ static int parse_word(const char *name, char *word, struct pattern *pattern)
 	if (!is_glob(word) || isdigit(*word) || *word == '!')
 		return refuse(-EINVAL, "%s: \"%*pE\" is neither a function's name nor a glob",
 			      name, (int)strnlen(word, 64), word);
-	pattern->function = word;
 	pattern->module = module;
 	return 0;
 }
@@ -74,7 +76,8 @@ static const char *append(char **to, const char *text)
 	return copy;
 }
 
-static struct patterns *pack(const char *name, const struct pattern *list, unsigned int count)
+static struct patterns *pack(const char *name, const struct pattern *list, unsigned int count,
+			     unsigned int options)
 {
 	struct patterns *patterns;
 	size_t bytes = 0, size;
@@ -90,21 +93,25 @@ static struct patterns *pack(const char *name, const struct pattern *list, unsig
 				      name, MAX_PATTERN_BYTES));
 
 	size = struct_size(patterns, list, count) + bytes;
-	patterns = kvmalloc(size, GFP_KERNEL);
+	patterns = kvzalloc(size, GFP_KERNEL);
 	if (!patterns)
 		return ERR_PTR(-ENOMEM);
 	patterns->size = size;
+	patterns->clones = options & WITH_CLONES;
 	patterns->count = count;
 	text = (char *)&patterns->list[count];
 	for (i = 0; i < count; i++) {
 		patterns->list[i].function = append(&text, list[i].function);
 		patterns->list[i].module = append(&text, list[i].module);
+		patterns->list[i].state = list[i].state;
+		patterns->syscalls |= is_syscalls(&list[i]);
 	}
 	return patterns;
 }
 
 /* A new list: those of @old, then those in @text, which is used up. For kvfree(). */
-struct patterns *patterns_parse(const char *name, const struct patterns *old, char *text)
+struct patterns *patterns_parse(const char *name, const struct patterns *old, char *text,
+				unsigned int options)
 {
 	unsigned int count = old ? old->count : 0;
 	struct patterns *patterns;
@@ -124,7 +131,7 @@ struct patterns *patterns_parse(const char *name, const struct patterns *old, ch
 
 		if (!*word)
 			continue;
-		err = parse_word(name, word, &pattern);
+		err = parse_word(name, word, options, &pattern);
 		if (err || is_listed(list, count, &pattern))
 			continue;
 		if (count == MAX_PATTERNS)
@@ -133,7 +140,7 @@ struct patterns *patterns_parse(const char *name, const struct patterns *old, ch
 			list[count++] = pattern;
 	}
 
-	patterns = err ? ERR_PTR(err) : pack(name, list, count);
+	patterns = err ? ERR_PTR(err) : pack(name, list, count, options);
 	kvfree(list);
 	return patterns;
 }
@@ -141,7 +148,36 @@ struct patterns *patterns_parse(const char *name, const struct patterns *old, ch
 /* @module is NULL for the kernel itself. */
 bool pattern_covers_module(const struct pattern *pattern, const char *module)
 {
-	return !pattern->module || (module && glob_match(pattern->module, module));
+	if (!pattern->module)
+		return !is_syscalls(pattern);
+	return module && glob_match(pattern->module, module);
+}
+
+/* Whether any of @patterns could match a function there. */
+bool patterns_cover_module(const struct patterns *patterns, const char *module)
+{
+	const struct pattern *pattern;
+
+	if (!patterns)
+		return false;
+	for_each_pattern(pattern, patterns)
+		if (pattern_covers_module(pattern, module))
+			return true;
+	return false;
+}
+
+bool pattern_matches(const struct pattern *pattern, const char *function, bool clones)
+{
+	static char plain[KSYM_NAME_LEN];
+
+	assert_locked();
+	if (!*pattern->function || glob_match(pattern->function, function))
+		return true;
+	if (!clones || !strchr(function, '.'))
+		return false;
+	strscpy(plain, function, sizeof(plain));
+	*strchrnul(plain, '.') = '\0';
+	return glob_match(pattern->function, plain);
 }
 
 bool patterns_match(const struct patterns *patterns, const char *function, const char *module)
@@ -152,7 +188,7 @@ bool patterns_match(const struct patterns *patterns, const char *function, const
 		return true;
 	for_each_pattern(pattern, patterns)
 		if (pattern_covers_module(pattern, module) &&
-		    (!*pattern->function || glob_match(pattern->function, function)))
+		    pattern_matches(pattern, function, patterns->clones))
 			return true;
 	return false;
 }

@@ -11,6 +11,7 @@
 #include <linux/smp.h>
 
 #include "base/percpu.h"
+#include "base/symbols.h"
 
 DEFINE_PER_CPU_ALIGNED(struct stackhog_cpu, stackhog_cpu);
 bool cpus_paused __read_mostly;
@@ -40,9 +41,11 @@ int cpus_init(void)
 		struct stackhog_cpu *cpu = per_cpu_ptr(&stackhog_cpu, i);
 
 		cpu->work.capture = kvzalloc(sizeof(struct capture), GFP_KERNEL);
+		cpu->work.symbol = kmalloc(sizeof(struct symbol), GFP_KERNEL);
 		if (ARCH_SPARE_STACK)
 			cpu->spare_stack = alloc_spare_stack();
-		if (!cpu->work.capture || (ARCH_SPARE_STACK && !cpu->spare_stack)) {
+		if (!cpu->work.capture || !cpu->work.symbol ||
+		    (ARCH_SPARE_STACK && !cpu->spare_stack)) {
 			cpus_exit();
 			return -ENOMEM;
 		}
@@ -58,6 +61,7 @@ void cpus_exit(void)
 		struct stackhog_cpu *cpu = per_cpu_ptr(&stackhog_cpu, i);
 
 		kvfree(cpu->work.capture);
+		kfree(cpu->work.symbol);
 		if (cpu->spare_stack)
 			free_pages_exact(cpu->spare_stack, THREAD_SIZE);
 	}
@@ -67,7 +71,7 @@ size_t cpus_memory(void)
 {
 	return num_possible_cpus() *
 	       (sizeof(struct stackhog_cpu) + roundup_pow_of_two(sizeof(struct capture)) +
-		ARCH_SPARE_STACK * PAGE_ALIGN(THREAD_SIZE));
+		sizeof(struct symbol) + ARCH_SPARE_STACK * PAGE_ALIGN(THREAD_SIZE));
 }
 
 unsigned long cpus_count(enum counter counter)
@@ -88,7 +92,7 @@ void cpus_pause(void)
 
 void cpus_resume(void)
 {
-	/* Pairs with the acquire in cpu_try_claim(), which must see what the pause was for. */
+	/* Pairs with the acquire in cpus_are_paused(), after which a CPU sees what the pause was for. */
 	smp_store_release(&cpus_paused, false);
 }
 
@@ -103,8 +107,10 @@ static void close_windows(struct stackhog_cpu *cpu, bool forget_marks)
 
 	for (i = 0; i < NR_WATCHES; i++) {
 		WRITE_ONCE(cpu->windows[i].span, 0);
-		if (forget_marks)
-			WRITE_ONCE(cpu->work.watches[i].mark, ULONG_MAX);
+		if (!forget_marks)
+			continue;
+		WRITE_ONCE(cpu->work.watches[i].marks.set, 0);
+		WRITE_ONCE(cpu->work.watches[i].marks.unknown, MARKS_UNKNOWN);
 	}
 }
 
@@ -113,10 +119,14 @@ static void close_own_windows(void *forget_marks)
 	close_windows(this_cpu_ptr(&stackhog_cpu), forget_marks);
 }
 
-/*
- * A claim keeps interrupts off, so once the IPIs are answered, none that began
- * earlier is still held. The loop is for the CPUs that are offline.
- */
+/* A claim keeps interrupts off, so once each CPU has answered an IPI, no earlier one is held. */
+void cpus_wait_for_claims(void)
+{
+	might_sleep();
+	kick_all_cpus_sync();
+}
+
+/* This waits for earlier claims in the same way. The loop is for the CPUs that are offline. */
 static void close_all_windows(bool forget_marks)
 {
 	int cpu;

@@ -19,6 +19,7 @@
 #include <linux/percpu.h>
 
 #include "arch.h"
+#include "base/mark.h"
 
 /* The running task's stack has index 0, and the interrupt stacks follow. */
 #define NR_WATCHES (1 + ARCH_IRQ_STACKS)
@@ -36,18 +37,27 @@ struct window {
 /* A stack that this CPU is watching, and what its window is worked out from. */
 struct watch {
 	struct stack stack;
-	unsigned long threshold;	/* only a greater depth is recorded */
-	unsigned long mark;		/* see capture/through.c */
+	unsigned long threshold;	/* only a greater depth is among the deepest */
+	bool ignored;			/* its task is outside `cgroup`, or is in stackhog */
+	unsigned int moves;		/* cgroup_moves when that was found */
+	struct marks marks;
 };
 
 struct cpu_work {
 	/* The arguments of check_stack(), which are kept off the traced stack. */
 	struct position at;
-	bool mark_only;			/* the depth of this call is not to be sampled */
+	bool marker;			/* the call came by hook_marker() */
 	bool may_capture;		/* the stack in use has room for a capture */
+	unsigned long arguments[2];	/* the traced function's, from hook_marker() alone */
+
+	/* What check_stack() found before it asked for the spare stack. */
+	bool followed;			/* the marks take this call into account */
+	unsigned int due;
+	const struct span *span;
 
 	struct watch watches[NR_WATCHES];
 	struct capture *capture;
+	struct symbol *symbol;
 };
 
 enum counter {
@@ -56,6 +66,8 @@ enum counter {
 	MISSED_OTHER_STACK,
 	MISSED_RCU,
 	MISSED_IN_HOOK,
+	MISSED_PATHS,
+	MISSED_MODULES,
 	NR_COUNTERS,
 };
 
@@ -76,6 +88,7 @@ int cpus_init(void);
 void cpus_exit(void);
 size_t cpus_memory(void);
 unsigned long cpus_count(enum counter counter);
+void cpus_wait_for_claims(void);
 void cpus_close_windows(void);
 void cpus_forget_marks(void);
 void cpus_resume(void);
@@ -92,6 +105,12 @@ static __always_inline const struct stackhog_cpu *cpu_state(void)
 static __always_inline void cpu_count(enum counter counter)
 {
 	this_cpu_inc(stackhog_cpu.counters[counter]);
+}
+
+static __always_inline bool cpus_are_paused(void)
+{
+	/* Pairs with the release in cpus_resume(). */
+	return smp_load_acquire(&cpus_paused);
 }
 
 static inline void cpu_close_own_task_window(void)
@@ -123,9 +142,7 @@ static __always_inline struct cpu_work *cpu_claim(unsigned long *flags)
 static __always_inline struct cpu_work *cpu_try_claim(unsigned long *flags)
 {
 	raw_local_irq_save(*flags);
-	/* The acquire pairs with the release in cpus_resume(). */
-	if (raw_cpu_read(stackhog_cpu.claimed) || oops_in_progress ||
-	    smp_load_acquire(&cpus_paused)) {
+	if (raw_cpu_read(stackhog_cpu.claimed) || oops_in_progress || cpus_are_paused()) {
 		raw_local_irq_restore(*flags);
 		return NULL;
 	}

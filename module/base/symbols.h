@@ -26,5 +26,6 @@ bool symbol_starts_at(struct symbol *symbol, unsigned long address);
 bool symbol_of_row(struct symbol *symbol, unsigned long address, bool returned_to);
 bool symbol_next(struct symbol *symbol, struct extent *rest);
 bool symbol_is_part_of(const char *name, const char *function);
+bool symbol_is_padding(const char *name);
 
 #endif

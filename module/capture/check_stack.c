@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A call fell outside this CPU's windows. Find the stack that it is on, capture
- * that if it sets a record, and open a window for the calls to come.
+ * A call fell outside this CPU's windows, or entered a marked function. Find the stack
+ * that it is on, capture that if it sets a record, and open a window for the calls to come.
  *
  * Context: the CPU is claimed, and any lock may be held, the scheduler's included.
  * So nothing in this folder allocates, sleeps or wakes a task under a claim.
@@ -12,17 +12,30 @@
 #include "base/lock.h"
 #include "capture/check_stack.h"
 #include "capture/deepest.h"
+#include "capture/joins.h"
+#include "capture/paths.h"
 #include "capture/read_stack.h"
 #include "capture/renames.h"
-#include "capture/through.h"
+#include "capture/sample.h"
+#include "capture/saved_marks.h"
+#include "capture/wanted_tasks.h"
 
-static void watch_task(struct watch *watch, struct task_struct *task)
+bool every_call_hooked __read_mostly;
+
+/* The window that a stack allows, and why the present call is below it. */
+struct outlook {
+	unsigned long low, high;
+	unsigned int due;
+};
+
+static __always_inline void watch_task(struct watch *watch, struct task_struct *task)
 {
 	if (watch->stack.base == (unsigned long)task_stack_page(task))
 		return;
 	cpu_set_window(0, 0, 0);
 	task_stack_at(&watch->stack, task_stack_page(task));
-	watch->mark = through_recall(&watch->stack);
+	if (code_map)
+		saved_marks_get(watch);
 }
 
 /*
@@ -42,59 +55,141 @@ static int find_irq_watch(struct cpu_work *work)
 			continue;
 		if (!rcu_is_watching() || !arch_irq_stack(&work->at, &watch->stack))
 			break;
-		watch->mark = ULONG_MAX;
+		watch->marks.unknown = MARKS_UNKNOWN;
 		return i;
 	}
 	return -1;
 }
 
 /* @task is NULL for an interrupt stack. */
-static unsigned long find_threshold(struct task_struct *task)
+static noinline void find_threshold(struct watch *watch, struct task_struct *task)
 {
 	union task_name name;
 
-	if (!task)
-		return deepest_threshold(IRQ_STACK, NULL);
-	if (holds_stackhog_mutex(task))
-		return ULONG_MAX;
-	renames_read_name(task, &name);
-	return deepest_threshold(TASK_STACK, &name);
-}
-
-static noinline void sample(struct cpu_work *work, struct watch *watch, enum stack_kind kind)
-{
-	struct capture *capture = work->capture;
-
-	/* Unwinders look modules up under RCU. */
-	if (!rcu_is_watching() || !cpu_online(raw_smp_processor_id())) {
-		cpu_count(MISSED_RCU);
+	if (!task) {
+		watch->threshold = deepest_threshold(IRQ_STACK, NULL);
 		return;
 	}
-	if (!capture_frames(capture, kind, &watch->stack, &work->at))
+	/* The acquire pairs with the barrier after a move, and so the move itself is seen. */
+	watch->moves = atomic_read_acquire(&cgroup_moves);
+	watch->ignored = holds_stackhog_mutex(task) || !task_is_wanted(task);
+	if (watch->ignored) {
+		watch->threshold = ULONG_MAX;
 		return;
-
-	/* Scanning for words costs the most, and a complete walk can answer without them. */
-	if (capture->walked && !through_confirm(watch, capture))
-		return;
-	capture_words(capture, &watch->stack);
-	if (!capture->walked && !through_confirm(watch, capture))
-		return;
-
-	cpu_count(CAPTURES);
-	watch->threshold = capture->origin.depth;
-	deepest_keep(capture);
+	}
+	renames_read_name(task, &name);
+	watch->threshold = deepest_threshold(TASK_STACK, &name);
 }
 
-static void open_window(unsigned int i, const struct watch *watch)
+/* Set the marks of the function being entered, and return what its entry alone makes due. */
+static __always_inline unsigned int enter(struct cpu_work *work, struct watch *watch,
+					  enum stack_kind kind)
+{
+	const struct position *at = &work->at;
+	const struct span *span = span_at(at->ip);
+	struct marks *marks = &watch->marks;
+	unsigned int due = 0;
+
+	if (!span)
+		return 0;
+	work->span = span;
+	if (span->roles & ROLE_THROUGH && !mark_is_set(marks, MARK_THROUGH)) {
+		mark_set(marks, MARK_THROUGH, span, at);
+		marks->lazy &= ~BIT(MARK_THROUGH);
+	}
+
+	if (span->roles & ROLE_SELECTED) {
+		if (!marks_enter_selected(marks, span, at)) {
+			/* It stays unknown if no walk is made. */
+			marks->unknown |= BIT(MARK_WAY);
+			due = watch->ignored ? 0 : DUE_WAY;
+		} else if (!watch->ignored) {
+			paths_note_entry(watch, kind, span, at);
+		}
+	}
+
+	if (span->roles & ROLE_JOIN && kind == TASK_STACK && joins_enter(marks, span, work) &&
+	    watch->stack.top - at->sp > half_score(marks, span->join, UPPER_HALF) &&
+	    !watch->ignored && may_be_through(marks))
+		due |= DUE_UPPER;
+	return due;
+}
+
+static __always_inline void add_limit(struct outlook *outlook, unsigned long low, unsigned long sp,
+				      unsigned int due)
+{
+	outlook->low = max(outlook->low, low);
+	if (sp < low)
+		outlook->due |= due;
+}
+
+static __always_inline void add_way(struct outlook *outlook, const struct marks *marks,
+				    unsigned long sp)
+{
+	const struct way *way = way_of(marks);
+	unsigned long low = paths_limit(marks, way, FULL_PATH);
+
+	/* With a filter, the calls that would show the luck to be over may go unseen. */
+	if (!marks->syscall && !(mark_is_set(marks, MARK_LUCK) && every_call_hooked))
+		low = max(low, paths_limit(marks, way, STEADY_PATH));
+	add_limit(outlook, low, sp, DUE_PATH);
+}
+
+static __always_inline struct outlook look_ahead(const struct watch *watch, unsigned long sp,
+						 bool marked)
 {
 	const struct stack *stack = &watch->stack;
-	unsigned long low = stack->base + 1, high = stack->top + 1;
+	const struct marks *marks = &watch->marks;
+	struct outlook outlook = { .low = stack->base + 1, .high = stack->top + 1 };
+	unsigned int kind, rest;
 
-	if (watch->mark != MARK_CLEAR) {
-		low = stack->top - min(watch->threshold, stack->top - low);
-		high = min(high, watch->mark);
+	if (watch->threshold < stack->top - stack->base && (!marked || may_be_through(marks)))
+		add_limit(&outlook, stack->top - watch->threshold, sp, DUE_DEEPEST);
+	if (!marked)
+		return outlook;
+
+	if (mark_is_set(marks, MARK_WAY) && !watch->ignored)
+		add_way(&outlook, marks, sp);
+	for_each_mark(kind, marks->set >> MARK_JOIN, rest)
+		add_limit(&outlook, joins_limit(marks, kind), sp, DUE_LOWER << kind);
+	for_each_mark(kind, marks->set & ~marks->lazy, rest)
+		outlook.high = min(outlook.high, marks->at[kind].sp);
+	return outlook;
+}
+
+static __always_inline unsigned int all_due(const struct cpu_work *work,
+					    const struct outlook *outlook)
+{
+	/* The marker tests for the deepest stacks only where it stands in for the sampler. */
+	return work->due |
+	       (work->marker && !every_call_hooked ? outlook->due & ~DUE_DEEPEST : outlook->due);
+}
+
+/* Something seems to be due. Returns false to ask for the spare stack. */
+static noinline bool settle(struct cpu_work *work, struct watch *watch, struct task_struct *task,
+			    bool marked)
+{
+	struct outlook outlook;
+	unsigned int due;
+
+	if (task && task != current) {
+		cpu_count(MISSED_OTHER_STACK);
+		return true;
 	}
-	cpu_set_window(i, low, high);
+	if (interrupted_in_tracer(&watch->stack)) {
+		cpu_count(MISSED_IN_HOOK);
+		return true;
+	}
+
+	if (marked)
+		marks_drop_returned(&watch->marks, &work->at);
+	outlook = look_ahead(watch, work->at.sp, marked);
+	due = all_due(work, &outlook);
+	if (due && !work->may_capture)
+		return false;
+	if (due)
+		sample_stack(work, watch, task ? TASK_STACK : IRQ_STACK, due);
+	return true;
 }
 
 /* Returns false if it must be called again, on the spare stack. */
@@ -102,16 +197,25 @@ bool check_stack(void)
 {
 	const struct stackhog_cpu *cpu = cpu_state();
 	struct cpu_work *work = cpu_work();
+	unsigned long sp = work->at.sp;
 	struct task_struct *task = NULL;
+	struct outlook outlook;
 	struct watch *watch;
-	unsigned long depth;
+	bool marked;
 	int i = 0;
 
 	/* In the middle of a switch, some architectures change stacks before current. */
-	if (on_stack_of(current, work->at.sp))
+	if (on_stack_of(current, sp))
 		task = current;
-	else if (on_stack_of(cpu->next, work->at.sp))
+	else if (on_stack_of(cpu->next, sp))
 		task = cpu->next;
+
+	/* The IPI that waits for claims does not reach a CPU that is starting or stopping. */
+	marked = READ_ONCE(code_map);
+	if (marked && unlikely(!cpu_online(raw_smp_processor_id()))) {
+		cpu_count(MISSED_RCU);
+		return true;
+	}
 
 	if (task)
 		watch_task(&work->watches[0], task);
@@ -121,29 +225,34 @@ bool check_stack(void)
 		cpu_count(MISSED_OTHER_STACK);
 		return true;
 	}
-
 	watch = &work->watches[i];
-	depth = watch->stack.top - work->at.sp;
-	through_step(watch, &work->at);
 
 	/* Another CPU may have raised the threshold since the window was opened. */
-	if (!READ_ONCE(cpu->windows[i].span) ||
-	    (watch->mark != MARK_CLEAR && depth > watch->threshold))
-		watch->threshold = find_threshold(task);
+	if (!READ_ONCE(cpu->windows[i].span) || watch->stack.top - sp > watch->threshold)
+		find_threshold(watch, task);
 
-	if (watch->mark != MARK_CLEAR && depth > watch->threshold && !work->mark_only) {
-		if (task && task != current)
-			cpu_count(MISSED_OTHER_STACK);
-		else if (interrupted_in_tracer(&watch->stack))
-			cpu_count(MISSED_IN_HOOK);
-		else if (work->may_capture)
-			sample(work, watch, task ? TASK_STACK : IRQ_STACK);
-		else
+	if (!work->followed) {
+		if (marked && !marks_follow_call(&watch->marks, work))
 			return false;
+		work->followed = true;
+		work->due = marked && work->marker ?
+			    enter(work, watch, task ? TASK_STACK : IRQ_STACK) : 0;
 	}
 
-	open_window(i, watch);
-	if (task && renames_pending(task))
+	outlook = look_ahead(watch, sp, marked);
+	if (all_due(work, &outlook)) {
+		if (!settle(work, watch, task, marked))
+			return false;
+		outlook = look_ahead(watch, sp, marked);
+	}
+	cpu_set_window(i, outlook.low, outlook.high);
+
+	/*
+	 * Pairs with the barriers in renames_begin() and wanted_note_move(). Either this
+	 * sees what they did, or they close the window after it was opened.
+	 */
+	smp_mb();
+	if (task && (renames_pending(task) || watch->moves != atomic_read(&cgroup_moves)))
 		cpu_set_window(i, 0, 0);
 	return true;
 }

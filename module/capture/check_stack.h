@@ -7,4 +7,7 @@
 
 bool check_stack(void);
 
+/* Whether stack_trace_filter is empty. */
+extern bool every_call_hooked;
+
 #endif

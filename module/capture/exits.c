@@ -10,6 +10,7 @@
 #include "capture/deepest.h"
 #include "capture/exits.h"
 #include "capture/read_stack.h"
+#include "capture/wanted_tasks.h"
 
 struct histogram {
 	unsigned long tasks[NR_BUCKETS];
@@ -19,7 +20,12 @@ static DEFINE_PER_CPU(struct histogram, histogram);
 static atomic_t nr_damaged;
 
 /* Deepest first, under the store lock. */
-static struct watermark exited[NR_EXITED];
+static struct watermark exited[NR_TASK_SETS][NR_EXITED];
+
+static bool belongs_in(enum task_set set, const struct watermark *mark)
+{
+	return mark->used > READ_ONCE(exited[set][NR_EXITED - 1].used);
+}
 
 /* Returns whether @mark is the deepest so far. */
 static bool insert(struct watermark *list, const struct watermark *mark)
@@ -41,19 +47,22 @@ bool exits_note(struct task_struct *task)
 	struct watermark mark = { .pid = task_pid_nr(task), .exited = true };
 	struct cpu_work *work;
 	unsigned long flags;
-	bool damaged;
+	bool damaged, new;
 
 	lockdep_assert_irqs_disabled();
 	mark.used = stack_watermark(task_stack_page(task), &damaged);
 	raw_cpu_inc(histogram.tasks[watermark_bucket(mark.used)]);
-	if (!damaged && mark.used <= READ_ONCE(exited[NR_EXITED - 1].used))
+	new = belongs_in(NEW_TASKS, &mark) && task_is_new(task);
+	if (!damaged && !new && !belongs_in(ALL_TASKS, &mark))
 		return false;
 
 	work = cpu_claim(&flags);
 	task_name_get(&mark.comm, task);
 	if (damaged)
 		atomic_inc(&nr_damaged);
-	if (insert(exited, &mark) || damaged) {
+	if (new)
+		insert(exited[NEW_TASKS], &mark);
+	if (insert(exited[ALL_TASKS], &mark) || damaged) {
 		capture_watermark(work->capture, task, task_stack_page(task));
 		deepest_keep_exited(work->capture);
 	}
@@ -62,18 +71,32 @@ bool exits_note(struct task_struct *task)
 }
 
 /* Copy the deepest to @marks, and return how many there are. */
-unsigned int exits_list(struct watermark marks[NR_EXITED])
+unsigned int exits_list(enum task_set set, struct watermark marks[NR_EXITED])
 {
 	unsigned long flags;
 	unsigned int count;
 
 	cpu_claim(&flags);
 	store_lock();
-	for (count = 0; count < NR_EXITED && exited[count].used; count++)
-		marks[count] = exited[count];
+	for (count = 0; count < NR_EXITED && exited[set][count].used; count++)
+		marks[count] = exited[set][count];
 	store_unlock();
 	cpu_release(flags);
 	return count;
+}
+
+/* From now on, only tasks that start later are new. */
+void exits_forget_new(void)
+{
+	unsigned long flags;
+
+	wanted_restart();
+	cpus_wait_for_claims();
+	cpu_claim(&flags);
+	store_lock();
+	memset(exited[NEW_TASKS], 0, sizeof(exited[NEW_TASKS]));
+	store_unlock();
+	cpu_release(flags);
 }
 
 unsigned long exits_in_bucket(unsigned int bucket)

@@ -17,6 +17,9 @@ struct watermark {
 	bool exited;
 };
 
+/* The tasks that a list of watermarks is taken from. See capture/wanted_tasks.c. */
+enum task_set { ALL_TASKS, NEW_TASKS, NR_TASK_SETS };
+
 /* The line of the histogram that a watermark counts on. */
 static inline unsigned int watermark_bucket(unsigned int used)
 {
@@ -27,7 +30,8 @@ static inline unsigned int watermark_bucket(unsigned int used)
 bool exits_note(struct task_struct *task);
 
 /* In process context. */
-unsigned int exits_list(struct watermark marks[NR_EXITED]);
+unsigned int exits_list(enum task_set set, struct watermark marks[NR_EXITED]);
+void exits_forget_new(void);
 unsigned long exits_in_bucket(unsigned int bucket);
 unsigned int exits_take_damaged(void);
 

@@ -36,8 +36,9 @@ static __always_inline void check_and_leave(struct cpu_work *work, unsigned long
 {
 	const struct stackhog_cpu *cpu = container_of(work, struct stackhog_cpu, work);
 
-	work->may_capture = !ARCH_SPARE_STACK;
-	if (!ARCH_SPARE_STACK) {
+	work->followed = false;
+	work->may_capture = !ARCH_SPARE_STACK || !arch_spare_stack_is_safe();
+	if (!ARCH_SPARE_STACK || !arch_spare_stack_is_safe()) {
 		check_stack();
 	} else if (!(has_room(current, work->at.sp) || has_room(cpu->next, work->at.sp)) ||
 		   !check_stack()) {
@@ -47,7 +48,7 @@ static __always_inline void check_and_leave(struct cpu_work *work, unsigned long
 	cpu_release(flags);
 }
 
-static noinline void from_callback(unsigned long ip, unsigned long parent, bool mark_only,
+static noinline void from_callback(unsigned long ip, unsigned long parent, bool marker,
 				   struct ftrace_regs *fregs)
 {
 	unsigned long flags;
@@ -55,10 +56,12 @@ static noinline void from_callback(unsigned long ip, unsigned long parent, bool 
 
 	if (!work)
 		return;
-	work->mark_only = mark_only;
+	work->marker = marker;
 	work->at.ip = ip;
 	work->at.parent = parent;
 	arch_position(&work->at, fregs);
+	if (marker && work->at.sp)
+		arch_arguments(work->arguments, &work->at, fregs);
 	check_and_leave(work, flags);
 }
 
@@ -70,7 +73,7 @@ void hook_direct(unsigned long ip, unsigned long parent, unsigned long sp, unsig
 
 	if (!work)
 		return;
-	work->mark_only = false;
+	work->marker = false;
 	work->at.ip = ip;
 	work->at.parent = parent;
 	work->at.sp = sp;
@@ -102,7 +105,7 @@ void hook_callback(unsigned long ip, unsigned long parent, struct ftrace_ops *op
 	from_callback(ip, parent, false, fregs);
 }
 
-/* This is hooked into the functions that `through` names, whatever the filter says. */
+/* This is hooked into the functions that set marks, whatever the filter says. */
 void hook_marker(unsigned long ip, unsigned long parent, struct ftrace_ops *ops,
 		 struct ftrace_regs *fregs)
 {

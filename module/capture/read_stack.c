@@ -11,6 +11,7 @@
 #include <asm/irq_regs.h>
 
 #include "base/code_ranges.h"
+#include "base/module_list.h"
 #include "base/percpu.h"
 #include "capture/read_stack.h"
 
@@ -106,6 +107,43 @@ bool capture_frames(struct capture *capture, enum stack_kind kind, const struct 
 	if (!ARCH_UNDOES_HOOKS)
 		add_return_hooks(capture);
 	return !beneath_tracer(capture);
+}
+
+static void add_generated(struct capture *capture, unsigned long address,
+			  const struct symbol *symbol)
+{
+	struct generated *generated = &capture->generated[capture->nr_generated++];
+	struct frame_layout layout;
+
+	generated->range = symbol->range;
+	strscpy(generated->name, symbol->name, sizeof(generated->name));
+	generated->shift = -1;
+	if (ARCH_SHIFTS_FRAMES && frame_during_call(&kernel_code, symbol->range.start,
+						    symbol->range.size, address, &layout))
+		generated->shift = arch_frame_shift(&layout);
+}
+
+/*
+ * Name the frames that are neither the kernel's nor a module's. A module says when it
+ * goes, and is named then. A BPF program does not, so this is the only safe moment.
+ */
+void capture_generated(struct capture *capture, struct symbol *scratch)
+{
+	const struct extent kernel = kernel_text;
+	struct extent known = {};
+	unsigned int i;
+
+	assert_claimed();
+	for (i = 0; i < capture->nr_frames && capture->nr_generated < MAX_GENERATED; i++) {
+		unsigned long address = capture->stack_dump_trace[i];
+
+		if (address - known.start < known.size || address - kernel.start < kernel.size ||
+		    modules_find_section(address, &known) || !symbol_find(scratch, address))
+			continue;
+		known = scratch->range;
+		if (!scratch->module)
+			add_generated(capture, address, scratch);
+	}
 }
 
 /*

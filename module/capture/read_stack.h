@@ -12,6 +12,7 @@ extern unsigned int warn_percent;
 bool interrupted_in_tracer(const struct stack *stack);
 bool capture_frames(struct capture *capture, enum stack_kind kind, const struct stack *stack,
 		    const struct position *at);
+void capture_generated(struct capture *capture, struct symbol *scratch);
 
 /* In any context. */
 void capture_words(struct capture *capture, const struct stack *stack);

@@ -7,22 +7,10 @@
  * Context: atomic.
  */
 
-#include <linux/hash.h>
-
 #include "base/percpu.h"
 #include "capture/renames.h"
 
-#define RENAME_BITS 4
-
-static struct rename {
-	struct task_struct *task;
-	union task_name old;
-} renames[1 << RENAME_BITS];
-
-static struct rename *rename_of(struct task_struct *task)
-{
-	return &renames[hash_ptr(task, RENAME_BITS)];
-}
+struct rename renames[1 << RENAME_BITS];
 
 void renames_begin(struct task_struct *task, const char *comm)
 {
@@ -33,7 +21,7 @@ void renames_begin(struct task_struct *task, const char *comm)
 	task_name_get(&rename->old, task);
 	/* Pairs with the acquire in renames_read_name(), which reads the old name. */
 	smp_store_release(&rename->task, task);
-	/* Pairs with the barrier in renames_pending(). */
+	/* Pairs with the barrier in check_stack(). */
 	smp_mb();
 	cpu_close_task_window(task_cpu(task));
 }
@@ -54,15 +42,4 @@ void renames_read_name(struct task_struct *task, union task_name *name)
 	task_name_get(name, task);
 	if (unlikely(renaming) && !task_name_equal(&rename->old, name))
 		renames_forget(task);
-}
-
-/* Ask this after opening @task's window. */
-bool renames_pending(struct task_struct *task)
-{
-	/*
-	 * Pairs with the barrier in renames_begin(). Either this sees the entry,
-	 * or that closes the window after it was opened.
-	 */
-	smp_mb();
-	return READ_ONCE(rename_of(task)->task) == task;
 }

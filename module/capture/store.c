@@ -46,9 +46,10 @@ void store_unlock(void)
 	arch_spin_unlock(&lock);
 }
 
-static unsigned int cells_for(unsigned int nr_entries)
+static unsigned int cells_for(unsigned int nr_entries, unsigned int nr_generated)
 {
-	return DIV_ROUND_UP(HEADER_BYTES + nr_entries * ENTRY_BYTES, CELL_BYTES);
+	return DIV_ROUND_UP(HEADER_BYTES + nr_entries * ENTRY_BYTES +
+			    nr_generated * sizeof(struct generated), CELL_BYTES);
 }
 
 static void free_cells(struct store *store, struct cell **first)
@@ -67,7 +68,7 @@ static void free_cells(struct store *store, struct cell **first)
 struct store *store_create(unsigned int nr_slots, unsigned int nr_captures,
 			   unsigned int entries_each)
 {
-	unsigned int i, nr_cells = nr_captures * cells_for(entries_each);
+	unsigned int i, nr_cells = nr_captures * cells_for(entries_each, 1);
 	struct store *store;
 	size_t head = ALIGN(struct_size(store, slots, nr_slots), sizeof(struct cell));
 	size_t size = PAGE_ALIGN(head + nr_cells * sizeof(struct cell));
@@ -119,20 +120,28 @@ static bool copy_capture(struct cursor *cursor, struct capture *capture, bool ou
 		return false;
 	n = capture->nr_entries;
 	return n <= MAX_ENTRIES && capture->nr_frames <= n &&
+	       capture->nr_generated <= MAX_GENERATED &&
 	       copy(cursor, capture->stack_dump_trace, n * sizeof(long), out) &&
 	       copy(cursor, capture->stack_trace_index, n * sizeof(depth_t), out) &&
-	       copy(cursor, capture->kind, n, out);
+	       copy(cursor, capture->kind, n, out) &&
+	       copy(cursor, capture->generated, capture->nr_generated * sizeof(struct generated),
+		    out);
 }
 
-/* Put @capture in @slot. If there is no room, return false and leave the slot as it was. */
+/*
+ * Put @capture in @slot. If there is no room, return false and leave the slot its older
+ * capture. Its score goes up either way, so that the same stack is not captured again.
+ */
 bool store_keep(struct store *store, struct slot *slot, const struct capture *capture,
 		unsigned int score)
 {
-	unsigned int needed = cells_for(capture->nr_entries), room = store->nr_free;
+	unsigned int needed = cells_for(capture->nr_entries, capture->nr_generated);
+	unsigned int room = store->nr_free;
 	struct cell *first, *cell;
 	struct cursor cursor;
 
 	assert_claimed();
+	WRITE_ONCE(slot->score, score);
 	for (cell = slot->newest; cell && room < needed; cell = cell->next)
 		room++;
 	if (room < needed)
@@ -146,7 +155,6 @@ bool store_keep(struct store *store, struct slot *slot, const struct capture *ca
 	store->nr_free -= needed;
 	cursor.cell->next = NULL;
 	WRITE_ONCE(slot->newest, first);
-	WRITE_ONCE(slot->score, score);
 	return true;
 }
 
@@ -157,6 +165,20 @@ void store_empty(struct store *store, struct slot *slot)
 	free_cells(store, &slot->newest);
 	free_cells(store, &slot->taken);
 	WRITE_ONCE(slot->score, 0);
+}
+
+/* This is for a time when the CPUs are paused. The slots' tables are the caller's to drop. */
+void store_empty_all(struct store *store)
+{
+	unsigned long flags;
+	struct slot *slot;
+
+	assert_locked();
+	for_each_slot(slot, store) {
+		cpu_claim(&flags);
+		store_empty(store, slot);
+		cpu_release(flags);
+	}
 }
 
 /* Move every new capture out of the hook's reach, all at one moment. */

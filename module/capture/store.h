@@ -41,6 +41,7 @@ bool store_keep(struct store *store, struct slot *slot, const struct capture *ca
 void store_empty(struct store *store, struct slot *slot);
 
 /* Under the mutex. */
+void store_empty_all(struct store *store);
 void store_take_newest(struct store *store);
 void store_drop_taken(struct store *store, struct slot *slot);
 

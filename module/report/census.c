@@ -14,6 +14,7 @@
 
 #include "compat.h"
 #include "capture/read_stack.h"
+#include "capture/wanted_tasks.h"
 #include "report/census.h"
 
 /*
@@ -76,6 +77,9 @@ static void measure(struct census *census, void *copy)
 			mark->pid = task_pid_nr(task);
 			mark->exited = false;
 			task_name_get(&mark->comm, task);
+			local_irq_disable();
+			census->tasks[kept].new = task_is_new(task);
+			local_irq_enable();
 			census->tasks[kept++].task = task;
 		} else {
 			put_task_struct(task);

@@ -8,6 +8,7 @@
 struct counted_task {
 	struct watermark mark;
 	struct task_struct *task;	/* with a reference */
+	bool new;
 };
 
 /* Deepest first. */

@@ -14,8 +14,8 @@
 /* Of two records that are equally deep, the earlier comes first. */
 static int deepest_first(const void *left, const void *right)
 {
-	const struct origin *a = &(*(const struct table *const *)left)->origin;
-	const struct origin *b = &(*(const struct table *const *)right)->origin;
+	const struct origin *a = &((const struct shown *)left)->table->origin;
+	const struct origin *b = &((const struct shown *)right)->table->origin;
 
 	return (int)b->depth - (int)a->depth ?: (a->time > b->time) - (a->time < b->time);
 }
@@ -45,7 +45,7 @@ int snapshot_stack_trace(struct snapshot *snapshot)
 	int err = snapshot_hogs(snapshot);
 
 	while (snapshot->nr_tables > 1)
-		table_put(snapshot->tables[--snapshot->nr_tables]);
+		table_put(snapshot->tables[--snapshot->nr_tables].table);
 	return err;
 }
 

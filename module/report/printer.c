@@ -12,7 +12,7 @@
 #define LOCATION_COLUMN	24
 #define STALE_COLUMN_AT	80
 
-static const char *const stack_names[] = { "task", "irq" };
+const char *const stack_names[NR_STACK_KINDS] = { "task", "irq" };
 static const char *const context_names[] = { "task", "softirq", "hardirq" };
 
 /* In the order of enum doubt. */
@@ -55,7 +55,8 @@ static void print_rows(struct output *out, const struct table *table)
 	}
 }
 
-static void print_name(struct output *out, const char *key, const char *name)
+/* Print one line of a trailer. */
+void print_name(struct output *out, const char *key, const char *name)
 {
 	output_text(out, "# %s: ", key);
 	output_escaped(out, name);

@@ -18,30 +18,37 @@ static void print_text(struct output *out, const struct snapshot *snapshot)
 }
 
 /* Keep what @show prints now, under the mutex. */
-int snapshot_text(struct snapshot *snapshot, size_t most_bytes,
+int snapshot_text(struct snapshot *snapshot, size_t likely_bytes,
 		  void (*show)(struct output *out, const void *arg), const void *arg)
 {
 	struct output out;
 
-	snapshot->data = kvzalloc(most_bytes, GFP_KERNEL);
-	if (!snapshot->data)
-		return -ENOMEM;
 	snapshot->print = print_text;
-	output_to_buffer(&out, snapshot->data, most_bytes);
-	stackhog_lock();
-	show(&out, arg);
-	stackhog_unlock();
-	return seq_buf_has_overflowed(&out.buf) ? -EFBIG : 0;
+	do {
+		kvfree(snapshot->data);
+		snapshot->data = kvzalloc(likely_bytes, GFP_KERNEL);
+		if (!snapshot->data)
+			return -ENOMEM;
+		output_to_buffer(&out, snapshot->data, likely_bytes);
+		stackhog_lock();
+		show(&out, arg);
+		stackhog_unlock();
+		likely_bytes *= 2;
+	} while (seq_buf_has_overflowed(&out.buf));
+	return 0;
 }
 
 static void print_tables(struct output *out, const struct snapshot *snapshot)
 {
 	unsigned int i;
 
-	print_table(out, snapshot->nr_tables ? snapshot->tables[0] : NULL);
-	for (i = 1; i < snapshot->nr_tables && !seq_buf_has_overflowed(&out->buf); i++) {
-		output_end_line(out);
-		print_table(out, snapshot->tables[i]);
+	if (!snapshot->nr_tables)
+		print_table(out, NULL);
+	for (i = 0; i < snapshot->nr_tables && !seq_buf_has_overflowed(&out->buf); i++) {
+		if (i)
+			output_end_line(out);
+		print_table(out, snapshot->tables[i].table);
+		output_text(out, "%s", snapshot->tables[i].trailer ?: "");
 		cond_resched();
 	}
 }
@@ -57,14 +64,37 @@ int snapshot_tables(struct snapshot *snapshot, unsigned int most_tables)
 void snapshot_add_table(struct snapshot *snapshot, struct table *table)
 {
 	if (table)
-		snapshot->tables[snapshot->nr_tables++] = table_get(table);
+		snapshot->tables[snapshot->nr_tables++] = (struct shown){ table_get(table) };
+}
+
+/* The same, with what @show prints now as the end of its trailer. */
+int snapshot_add_with_trailer(struct snapshot *snapshot, struct table *table,
+			      void (*show)(struct output *out, const struct table *table,
+					   const void *arg), const void *arg)
+{
+	static char lines[4 * LOG_LINE_BYTES];
+	struct output out;
+	char *trailer;
+
+	assert_locked();
+	if (!table)
+		return 0;
+	output_to_buffer(&out, lines, sizeof(lines));
+	show(&out, table, arg);
+	trailer = kmemdup_nul(lines, seq_buf_used(&out.buf), GFP_KERNEL);
+	if (!trailer)
+		return -ENOMEM;
+	snapshot->tables[snapshot->nr_tables++] = (struct shown){ table_get(table), trailer };
+	return 0;
 }
 
 void snapshot_free(struct snapshot *snapshot)
 {
 	might_sleep();
-	while (snapshot->nr_tables)
-		table_put(snapshot->tables[--snapshot->nr_tables]);
+	while (snapshot->nr_tables) {
+		table_put(snapshot->tables[--snapshot->nr_tables].table);
+		kfree(snapshot->tables[snapshot->nr_tables].trailer);
+	}
 	kvfree(snapshot->tables);
 	kvfree(snapshot->data);
 }

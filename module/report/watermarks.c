@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The contents of watermarks, watermark_trace and histogram.
+ * The contents of watermarks, new_watermarks, watermark_trace and histogram.
  *
  * Context: process, without the mutex.
  */
@@ -29,20 +29,21 @@ static void print_watermarks(struct output *out, const struct snapshot *snapshot
 	}
 }
 
-int snapshot_watermarks(struct snapshot *snapshot)
+static int snapshot_set(struct snapshot *snapshot, enum task_set set)
 {
 	struct watermark *marks;
 	struct census census;
 	int err = census_take(&census);
-	unsigned int i;
+	unsigned int i, count = 0;
 
 	if (err)
 		return err;
 	marks = kvmalloc_array(census.count + NR_EXITED, sizeof(*marks), GFP_KERNEL);
 	if (marks) {
 		for (i = 0; i < census.count; i++)
-			marks[i] = census.tasks[i].mark;
-		snapshot->count = i + exits_list(marks + i);
+			if (set == ALL_TASKS || (census.tasks[i].new && count < NR_EXITED))
+				marks[count++] = census.tasks[i].mark;
+		snapshot->count = count + exits_list(set, marks + count);
 		snapshot->data = marks;
 		snapshot->print = print_watermarks;
 	}
@@ -50,9 +51,19 @@ int snapshot_watermarks(struct snapshot *snapshot)
 	return marks ? 0 : -ENOMEM;
 }
 
+int snapshot_watermarks(struct snapshot *snapshot)
+{
+	return snapshot_set(snapshot, ALL_TASKS);
+}
+
+int snapshot_new_watermarks(struct snapshot *snapshot)
+{
+	return snapshot_set(snapshot, NEW_TASKS);
+}
+
 static void print_trace(struct output *out, const struct snapshot *snapshot)
 {
-	print_watermark_trace(out, snapshot->tables[0]);
+	print_watermark_trace(out, snapshot->tables[0].table);
 }
 
 struct live_stack {

@@ -6,6 +6,7 @@
 #include "report/snapshot.h"
 
 int snapshot_watermarks(struct snapshot *snapshot);
+int snapshot_new_watermarks(struct snapshot *snapshot);
 int snapshot_watermark_trace(struct snapshot *snapshot);
 int snapshot_histogram(struct snapshot *snapshot);
 

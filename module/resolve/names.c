@@ -68,8 +68,7 @@ static void name_row(struct resolver *resolver, unsigned int i)
 /* Whether @name is a stub that a call passes through, and not a function in the source. */
 static bool is_thunk(const char *name)
 {
-	return str_has_prefix(name, "__cfi_") || str_has_prefix(name, "__pfx_") ||
-	       str_has_prefix(name, "__SCT__") || arch_is_thunk(name);
+	return symbol_is_padding(name) || str_has_prefix(name, "__SCT__") || arch_is_thunk(name);
 }
 
 /*
@@ -82,7 +81,8 @@ static void name_tail_call(struct resolver *resolver, unsigned int i)
 	enum row_kind caller = resolver->kind[i + 1];
 	unsigned long target;
 
-	if (caller == ROW_INTERRUPTED || caller == ROW_GUESSED ||
+	/* Generated code may have been freed or replaced since. */
+	if (caller == ROW_INTERRUPTED || caller == ROW_GUESSED || row_generated(resolver, i + 1) ||
 	    arch_call_before(resolver->address[i + 1], &target) != FLOW_CALL)
 		return;
 	if (!find_row_symbol(resolver, running, i) || range_holds(&running->range, target))

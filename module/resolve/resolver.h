@@ -58,9 +58,28 @@ static inline bool is_returned_to(const struct resolver *resolver, unsigned int 
 	return resolver->kind[i] > ROW_INTERRUPTED;
 }
 
+/* The generated function that row @i was in when it was captured, or NULL. */
+static inline const struct generated *row_generated(const struct resolver *resolver, unsigned int i)
+{
+	const struct capture *capture = resolver->capture;
+	unsigned int j;
+
+	for (j = 0; j < capture->nr_generated; j++)
+		if (range_holds(&capture->generated[j].range, resolver->address[i]))
+			return &capture->generated[j];
+	return NULL;
+}
+
 static inline bool find_row_symbol(struct resolver *resolver, struct symbol *symbol, unsigned int i)
 {
-	return symbol_of_row(symbol, resolver->address[i], is_returned_to(resolver, i));
+	const struct generated *generated = row_generated(resolver, i);
+
+	if (!generated)
+		return symbol_of_row(symbol, resolver->address[i], is_returned_to(resolver, i));
+	symbol->range = generated->range;
+	symbol->module = NULL;
+	strscpy(symbol->name, generated->name, sizeof(generated->name));
+	return true;
 }
 
 /* rows.c */

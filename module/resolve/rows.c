@@ -68,8 +68,11 @@ static void add_walked_rows(struct resolver *resolver)
 static int frame_shift(struct resolver *resolver, unsigned int i)
 {
 	const struct extent *function = &resolver->symbol.range;
+	const struct generated *generated = row_generated(resolver, i);
 	struct frame_layout layout;
 
+	if (generated)
+		return generated->shift;
 	if (!find_row_symbol(resolver, &resolver->symbol, i) ||
 	    !frame_during_call(&kernel_code, function->start, function->size, resolver->address[i],
 			       &layout))

@@ -12,8 +12,10 @@
 
 #include "base/lock.h"
 #include "report/deepest_files.h"
+#include "report/path_files.h"
 #include "report/watermarks.h"
 #include "ui/debugfs.h"
+#include "ui/pattern_lists.h"
 #include "ui/stats.h"
 #include "ui/writes.h"
 
@@ -26,8 +28,9 @@ static const struct view {
 } views[] = {
 #define VIEW(id) { .name = #id, .take = snapshot_##id }
 	VIEW(stack_trace), VIEW(irq_stack_trace), VIEW(hogs),
-	VIEW(watermarks), VIEW(watermark_trace), VIEW(histogram),
-	VIEW(stats),
+	VIEW(paths), VIEW(steady_paths), VIEW(functions), VIEW(frame_depths),
+	VIEW(watermarks), VIEW(new_watermarks), VIEW(watermark_trace), VIEW(histogram),
+	VIEW(stats), VIEW(patterns),
 };
 
 struct opened {
@@ -79,6 +82,8 @@ static int open_file(struct file *file, const struct view *view, const struct se
 		writer_open(&opened->writer, setting, file);
 	if (view)
 		err = view->take(&opened->snapshot);
+	else if (file->f_mode & FMODE_READ && setting->take)
+		err = setting->take(&opened->snapshot);
 	else if (file->f_mode & FMODE_READ)
 		err = snapshot_text(&opened->snapshot, MAX_READ, show_setting, setting);
 	err = err ?: single_open(file, show, opened);

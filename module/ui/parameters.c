@@ -8,7 +8,6 @@
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
 
-#include "attach/hooks.h"
 #include "base/lock.h"
 #include "ui/settings.h"
 
@@ -40,7 +39,7 @@ static int parameter_get(char *page, const struct kernel_param *parameter)
 /* This is the one thing that runs even if the module's arguments are refused. */
 static void parameter_free(void *setting)
 {
-	hooks_free();
+	settings_free();
 }
 
 static const struct kernel_param_ops parameter_ops = {
@@ -61,3 +60,6 @@ PARAMETER(through, "Record only stacks that pass through this function or :mod:N
 PARAMETER(stale, "Show old return addresses: off (default), inline or column");
 PARAMETER(warn_percent, "Log records that fill this much of a stack (default 90, 0 is never)");
 PARAMETER(hook, "callback (default) or direct");
+PARAMETER(paths_from, "Keep paths for these functions: globs, :mod:NAME and :syscalls");
+PARAMETER(cgroup, "Record task stacks only for the tasks in this cgroup or below it");
+PARAMETER(joins, "1 keeps the halves of each join, for estimates (default 0)");

@@ -13,17 +13,22 @@
 #include <linux/slab.h>
 
 #include "attach/direct.h"
-#include "attach/ftrace_filter.h"
 #include "attach/ftrace_ops.h"
 #include "attach/hooks.h"
+#include "attach/selection.h"
 #include "base/percpu.h"
 #include "capture/deepest.h"
+#include "capture/exits.h"
 #include "capture/read_stack.h"
+#include "capture/wanted_tasks.h"
+#include "report/join_file.h"
 #include "report/warnings.h"
 #include "resolve/tables.h"
+#include "ui/pattern_lists.h"
 #include "ui/settings.h"
 
 static enum { LOADING, RUNNING, STOPPED } phase;
+static unsigned long writes[NR_SETTINGS];
 
 /* Files that are read-only pass even confidentiality lockdown, so ask as tracefs does. */
 int settings_permitted(void)
@@ -33,8 +38,7 @@ int settings_permitted(void)
 
 static int bad_value(const struct setting *setting, const char *text, const char *wanted)
 {
-	return refuse(-EINVAL, "%s: \"%*pE\" is not %s", setting->name,
-		      (int)strnlen(text, 64), text, wanted);
+	return refuse_value(setting->name, text, wanted);
 }
 
 static int parse_number(const char *text, unsigned long *number)
@@ -46,12 +50,21 @@ static void forget(bool tasks, unsigned long task_floor, unsigned long irq_floor
 {
 	if (phase == RUNNING)
 		warnings_flush(tasks ? 0 : IRQ_SLOT, IRQ_SLOT);
-	if (tasks)
+	if (tasks) {
+		selection_restart(true);
+		exits_forget_new();
 		deepest_forget(TASK_STACK, task_floor);
+	}
 	deepest_forget(IRQ_STACK, irq_floor);
 	if (phase == RUNNING)
 		tables_drop(deepest);
 	cpus_close_windows();
+}
+
+/* The records were taken under another scope. */
+static void forget_but_floors(void)
+{
+	forget(true, deepest_floor(TASK_STACK), deepest_floor(IRQ_STACK));
 }
 
 static int set_maximum(const struct setting *setting, const char *text, bool tasks)
@@ -84,14 +97,19 @@ static void show_irq_stack_max_size(struct output *out)
 	output_line(out, "%lu", deepest_depth(IRQ_STACK));
 }
 
+static int parse_switch(const struct setting *setting, const char *text, bool *on)
+{
+	if (strcmp(text, "0") && strcmp(text, "1"))
+		return bad_value(setting, text, "0 or 1");
+	*on = *text == '1';
+	return 0;
+}
+
 static int set_enabled(const struct setting *setting, char *text)
 {
 	struct hooks wanted = *hooks_wanted();
 
-	if (strcmp(text, "0") && strcmp(text, "1"))
-		return bad_value(setting, text, "0 or 1");
-	wanted.enabled = *text == '1';
-	return hooks_change(wanted);
+	return parse_switch(setting, text, &wanted.enabled) ?: hooks_change(wanted);
 }
 
 static void show_enabled(struct output *out)
@@ -119,41 +137,12 @@ static void show_hook(struct output *out)
 	output_line(out, "%s", hook_names[hooks_wanted()->direct]);
 }
 
-/*
- * One of these @count patterns must match something now, unless it has a :mod:,
- * which may name a module that is yet to come.
- */
-static int check_patterns(const struct setting *setting, const struct pattern *list,
-			  unsigned int count)
-{
-	int matched = 0;
-	unsigned int i;
-
-	for (i = 0; i < count && !matched; i++)
-		matched = list[i].module ? 1 : filter_check_glob(list[i].function);
-	if (!matched)
-		return bad_value(setting, list->function,
-				 "a match for any function that can be traced");
-	return min(matched, 0);
-}
-
 static int change_filter(const struct setting *setting, const struct patterns *old, char *text)
 {
 	struct hooks wanted = *hooks_wanted();
-	unsigned int i;
 
-	wanted.filter = patterns_parse(setting->name, old, text);
-	if (IS_ERR(wanted.filter))
-		return PTR_ERR(wanted.filter);
-	for (i = old ? old->count : 0; wanted.filter && i < wanted.filter->count; i++) {
-		int err = check_patterns(setting, &wanted.filter->list[i], 1);
-
-		if (err) {
-			kvfree(wanted.filter);
-			return err;
-		}
-	}
-	return hooks_change(wanted);
+	wanted.filter = list_parse(setting->name, old, text, setting->options);
+	return PTR_ERR_OR_ZERO(wanted.filter) ?: hooks_change(wanted);
 }
 
 static int set_stack_trace_filter(const struct setting *setting, char *text)
@@ -166,64 +155,94 @@ static int add_to_filter(const struct setting *setting, char *text)
 	return *text ? change_filter(setting, hooks_wanted()->filter, text) : 0;
 }
 
-static void show_pattern(struct output *out, const struct pattern *pattern)
-{
-	output_line(out, "%s%s%s", pattern->function, pattern->module ? ":mod:" : "",
-		    pattern->module ?: "");
-}
-
 static void show_stack_trace_filter(struct output *out)
 {
-	const struct pattern *pattern;
-
-	if (!hooks_wanted()->filter)
-		return;
-	for_each_pattern(pattern, hooks_wanted()->filter)
-		show_pattern(out, pattern);
+	list_show(out, hooks_wanted()->filter);
 }
 
-/* The function, and then its clones such as FUNCTION.isra.0, by which it is entered too. */
-static struct patterns *parse_through(const struct setting *setting, char *text)
+/* Replace @list, which is one of @wanted's, and forget what was recorded under the old one. */
+static int change_scope(const struct setting *setting, struct hooks *wanted,
+			struct patterns **list, char *text, bool add)
 {
-	int length = strcspn(text, ":");
-	char *both = kasprintf(GFP_KERNEL, length ? "%s %.*s.*%s" : "%s", text, length, text,
-			       text + length);
-	struct patterns *patterns = ERR_PTR(-ENOMEM);
+	struct patterns *old = *list;
+	int err;
 
-	if (both)
-		patterns = patterns_parse(setting->name, NULL, both);
-	kfree(both);
-	return patterns;
+	*list = list_parse(setting->name, add ? old : NULL, text, setting->options);
+	if (IS_ERR(*list) || (!*list && !old))
+		return PTR_ERR_OR_ZERO(*list);
+	err = hooks_change(*wanted);
+	if (!err)
+		forget_but_floors();
+	return err;
 }
 
 static int set_through(const struct setting *setting, char *text)
 {
 	struct hooks wanted = *hooks_wanted();
-	int err = 0;
 
 	if (strpbrk(text, "*?[" SEPARATORS))
 		return bad_value(setting, text, "one function or one :mod:NAME");
-	wanted.through = parse_through(setting, text);
-	if (IS_ERR(wanted.through))
-		return PTR_ERR(wanted.through);
-	if (!wanted.through && !hooks_wanted()->through)
-		return 0;
-	if (wanted.through)
-		err = check_patterns(setting, wanted.through->list, wanted.through->count);
-	if (err) {
-		kvfree(wanted.through);
-		return err;
-	}
-	err = hooks_change(wanted);
-	if (!err)
-		forget(true, deepest_floor(TASK_STACK), deepest_floor(IRQ_STACK));
-	return err;
+	return change_scope(setting, &wanted, &wanted.selection.through, text, false);
 }
 
 static void show_through(struct output *out)
 {
-	if (hooks_wanted()->through)
-		show_pattern(out, hooks_wanted()->through->list);
+	list_show(out, hooks_wanted()->selection.through);
+}
+
+static int set_paths_from(const struct setting *setting, char *text)
+{
+	struct hooks wanted = *hooks_wanted();
+
+	return change_scope(setting, &wanted, &wanted.selection.paths, text, false);
+}
+
+static int add_to_paths(const struct setting *setting, char *text)
+{
+	struct hooks wanted = *hooks_wanted();
+
+	return *text ? change_scope(setting, &wanted, &wanted.selection.paths, text, true) : 0;
+}
+
+static void show_paths_from(struct output *out)
+{
+	list_show(out, hooks_wanted()->selection.paths);
+}
+
+static int set_cgroup(const struct setting *setting, char *text)
+{
+	int err;
+
+	if (!*text && !wanted_cgroup_path())
+		return 0;
+	if (strlen(text) >= PATH_MAX || strchr(text, '\n'))
+		return bad_value(setting, text, "the path of a cgroup");
+	err = wanted_set_cgroup(text);
+	if (err == -EOPNOTSUPP)
+		return refuse(err, "cgroup: this kernel has no CONFIG_CGROUPS");
+	if (err && err != -ENOMEM)
+		return bad_value(setting, text, "a cgroup, by its path from the root of the v2 hierarchy");
+	if (!err)
+		forget_but_floors();
+	return err;
+}
+
+static void show_cgroup(struct output *out)
+{
+	if (wanted_cgroup_path())
+		output_line(out, "%s", wanted_cgroup_path());
+}
+
+static int set_joins(const struct setting *setting, char *text)
+{
+	struct hooks wanted = *hooks_wanted();
+
+	return parse_switch(setting, text, &wanted.selection.joins) ?: hooks_change(wanted);
+}
+
+static void show_joins(struct output *out)
+{
+	output_line(out, "%d", hooks_wanted()->selection.joins);
 }
 
 static const char *const stale_names[] = { "off", "inline", "column" };
@@ -258,7 +277,7 @@ static void show_warn_percent(struct output *out)
 	output_line(out, "%u", warn_percent);
 }
 
-/* @text may be written to. Only the filter heeds @add. */
+/* @text may be written to. Only lists heed @add. */
 int setting_write(const struct setting *setting, char *text, bool add)
 {
 	int err = settings_permitted();
@@ -272,8 +291,16 @@ int setting_write(const struct setting *setting, char *text, bool add)
 		err = setting->add(setting, strim(text));
 	else
 		err = setting->set(setting, strim(text));
+	if (!err)
+		writes[setting - settings]++;
 	stackhog_unlock();
 	return err;
+}
+
+unsigned long setting_writes(const struct setting *setting)
+{
+	assert_locked();
+	return writes[setting - settings];
 }
 
 /* Refuse @word unless more text could make it the name of a function that can be traced. */
@@ -286,12 +313,10 @@ int setting_check_word_start(const struct setting *setting, const char *word)
 	if (!glob)
 		return -ENOMEM;
 	stackhog_lock();
-	patterns = patterns_parse(setting->name, NULL, glob);
+	patterns = list_parse(setting->name, NULL, glob, 0);
 	err = PTR_ERR_OR_ZERO(patterns);
-	if (!err) {
-		err = check_patterns(setting, patterns->list, 1);
+	if (!err)
 		kvfree(patterns);
-	}
 	stackhog_unlock();
 	kfree(glob);
 	return err;
@@ -301,14 +326,19 @@ int setting_check_word_start(const struct setting *setting, const char *word)
 	[SETTING_##id] = { .name = #id, .set = set_##id, .show = show_##id, __VA_ARGS__ }
 
 const struct setting settings[NR_SETTINGS] = {
-	SETTING(stack_max_size),
-	SETTING(irq_stack_max_size),
-	SETTING(enabled),
-	SETTING(stack_trace_filter, .add = add_to_filter, .may_be_empty = true),
-	SETTING(through, .may_be_empty = true),
+	SETTING(stack_max_size, .affects_records = true),
+	SETTING(irq_stack_max_size, .affects_records = true),
+	SETTING(enabled, .affects_records = true),
+	SETTING(stack_trace_filter, .add = add_to_filter, .may_be_empty = true,
+		.affects_records = true),
+	SETTING(through, .options = WITH_CLONES, .may_be_empty = true, .affects_records = true),
 	SETTING(stale),
 	SETTING(warn_percent),
 	SETTING(hook),
+	SETTING(paths_from, .add = add_to_paths, .options = WITH_CLONES | WITH_SYSCALLS,
+		.may_be_empty = true, .affects_records = true),
+	SETTING(cgroup, .may_be_empty = true, .affects_records = true),
+	SETTING(joins, .take = snapshot_joins, .affects_records = true),
 };
 
 int settings_start(void)
@@ -321,6 +351,13 @@ int settings_start(void)
 		phase = RUNNING;
 	stackhog_unlock();
 	return err;
+}
+
+/* Once nothing else can run. */
+void settings_free(void)
+{
+	hooks_free();
+	wanted_free();
 }
 
 /* This is also for a load that fails, however far it came. */

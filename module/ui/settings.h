@@ -4,7 +4,7 @@
 #define STACKHOG_SETTINGS_H
 
 #include "base/patterns.h"
-#include "report/output.h"
+#include "report/snapshot.h"
 
 /* The most that one write may hold, and that a read can give. */
 #define MAX_WRITE	MAX_PATTERN_BYTES
@@ -16,7 +16,11 @@ struct setting {
 	int (*set)(const struct setting *setting, char *text);
 	int (*add)(const struct setting *setting, char *text);	/* for lists alone */
 	void (*show)(struct output *out);
+	/* What its file reads as, if that is more than its value. This takes the mutex itself. */
+	int (*take)(struct snapshot *snapshot);
+	unsigned int options;		/* of a list: enum pattern_option */
 	bool may_be_empty;
+	bool affects_records;		/* so stats counts its writes */
 };
 
 /* The names are those of the files, so that macros can make one from the other. */
@@ -29,6 +33,9 @@ enum {
 	SETTING_stale,
 	SETTING_warn_percent,
 	SETTING_hook,
+	SETTING_paths_from,
+	SETTING_cgroup,
+	SETTING_joins,
 	NR_SETTINGS,
 };
 
@@ -36,7 +43,9 @@ extern const struct setting settings[NR_SETTINGS];
 
 int settings_start(void);
 void settings_stop(void);
+void settings_free(void);
 int settings_permitted(void);
+unsigned long setting_writes(const struct setting *setting);
 int setting_write(const struct setting *setting, char *text, bool add);
 int setting_check_word_start(const struct setting *setting, const char *word);
 

@@ -5,11 +5,23 @@
  * Context: process, without the mutex.
  */
 
+#include <linux/timekeeping.h>
+
 #include "attach/hooks.h"
 #include "base/percpu.h"
 #include "capture/deepest.h"
 #include "resolve/tables.h"
+#include "ui/settings.h"
 #include "ui/stats.h"
+
+/* In hundredths of a second since boot. No two loads are as close together as that. */
+static u64 loaded_at;
+
+int stats_init(void)
+{
+	loaded_at = div_u64(ktime_get_boottime_ns(), NSEC_PER_SEC / 100);
+	return 0;
+}
 
 static size_t memory_bytes(void)
 {
@@ -24,6 +36,8 @@ static void show_stats(struct output *out, const void *unused)
 		[MISSED_OTHER_STACK] = "other_stack",
 		[MISSED_RCU] = "rcu",
 		[MISSED_IN_HOOK] = "in_hook",
+		[MISSED_PATHS] = "paths",
+		[MISSED_MODULES] = "modules",
 	};
 	unsigned int i;
 
@@ -32,6 +46,12 @@ static void show_stats(struct output *out, const void *unused)
 	output_line(out, "memory_bytes %zu", memory_bytes());
 	for (i = MISSED_NMI; i < NR_COUNTERS; i++)
 		output_line(out, "missed_%s %lu", missed[i], cpus_count(i));
+	output_line(out, "exception_frame %zu", sizeof(struct pt_regs));
+	output_line(out, "loaded_at %llu", loaded_at);
+	for (i = 0; i < NR_SETTINGS; i++)
+		if (settings[i].affects_records)
+			output_line(out, "changes_%s %lu", settings[i].name,
+				    setting_writes(&settings[i]));
 }
 
 int snapshot_stats(struct snapshot *snapshot)

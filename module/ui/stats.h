@@ -5,6 +5,7 @@
 
 #include "report/snapshot.h"
 
+int stats_init(void);
 int snapshot_stats(struct snapshot *snapshot);
 
 #endif

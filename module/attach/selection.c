@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Put `through`, paths_from and `joins` into force. Everything that can fail is done
+ * first, beside what is in force. The hook is then paused for the change itself, after
+ * which it knows nothing of any stack. None of this memory is held while all three are off.
+ *
+ * Context: process, under the mutex.
+ */
+
+#include <linux/mm.h>
+
+#include "attach/selection.h"
+#include "base/landmarks.h"
+#include "capture/joins.h"
+#include "capture/paths.h"
+#include "capture/saved_marks.h"
+#include "resolve/tables.h"
+
+/* Free whatever the map in force does not need. No CPU is using it. */
+static void free_unused(void)
+{
+	if (paths && !(code_map && code_map->selection.paths)) {
+		tables_drop_all(paths->store);
+		paths_free();
+		functions_new_generation();
+		functions_drop_old();
+	}
+	if (halves && !(code_map && code_map->selection.joins)) {
+		tables_drop_all(halves);
+		kvfree(halves);
+		halves = NULL;
+	}
+	if (!code_map)
+		saved_marks_free();
+}
+
+/* Returns the map for selection_commit(), which is NULL if nothing is wanted, or an error. */
+struct code_map *selection_prepare(const struct selection *wanted, bool new_paths)
+{
+	struct code_map *map;
+	int err = 0;
+
+	assert_locked();
+	if (new_paths)
+		functions_new_generation();
+	if (wanted->paths)
+		err = paths_alloc();
+	if (!err && wanted->joins)
+		err = joins_alloc();
+	map = err ? ERR_PTR(err) : code_map_make(wanted);
+	if (!IS_ERR_OR_NULL(map) && saved_marks_alloc()) {
+		code_map_free(map);
+		map = ERR_PTR(-ENOMEM);
+	}
+	if (IS_ERR(map))
+		free_unused();
+	return map;
+}
+
+void selection_abandon(struct code_map *map)
+{
+	assert_locked();
+	code_map_free(map);
+	free_unused();
+}
+
+/* Until cpus_resume(), no CPU reads a saved mark or makes a new one. */
+static void pause_and_forget_marks(void)
+{
+	assert_locked();
+	cpus_pause();
+	cpus_forget_marks();
+	saved_marks_clear();
+}
+
+static void forget_paths(void)
+{
+	if (!paths)
+		return;
+	paths_forget();
+	tables_drop_all(paths->store);
+}
+
+void selection_commit(struct code_map *map, bool new_paths)
+{
+	struct code_map *old = code_map;
+
+	if (!map && !old)
+		return;
+	pause_and_forget_marks();
+	WRITE_ONCE(code_map, map);
+	if (new_paths) {
+		forget_paths();
+		functions_drop_old();
+	}
+	free_unused();
+	cpus_resume();
+	code_map_free(old);
+}
+
+/* Calls have gone unseen, or the paths and halves are to be forgotten. */
+void selection_restart(bool forget)
+{
+	if (!code_map || (forget && !paths && !halves))
+		return;
+	pause_and_forget_marks();
+	if (forget)
+		forget_paths();
+	if (forget && halves) {
+		store_empty_all(halves);
+		tables_drop_all(halves);
+	}
+	cpus_resume();
+}
+
+void selection_outlive_module(void)
+{
+	if (paths)
+		tables_outlive_module(paths->store);
+	if (halves)
+		tables_outlive_module(halves);
+}
+
+size_t selection_memory(void)
+{
+	return code_map_memory(code_map) + functions_memory() + landmarks_memory() +
+	       saved_marks_memory() + (paths ? sizeof(*paths) + paths->store->size : 0) +
+	       (halves ? halves->size : 0);
+}

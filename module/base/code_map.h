@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The map from an address to what the settings make of its function. It is the one
+ * place where `through`, paths and joins learn whether a function is theirs.
+ */
+#ifndef STACKHOG_CODE_MAP_H
+#define STACKHOG_CODE_MAP_H
+
+#include <linux/hash.h>
+#include <linux/rculist.h>
+
+#include "base/functions.h"
+#include "base/mark.h"
+#include "base/module_list.h"
+#include "base/patterns.h"
+
+/* The settings that name functions to be marked. */
+struct selection {
+	struct patterns *through;
+	struct patterns *paths;
+	bool joins;
+};
+
+enum role {
+	ROLE_THROUGH = BIT(0),
+	ROLE_SELECTED = BIT(1),
+	ROLE_SYSCALL = BIT(2),		/* selected by :syscalls */
+	ROLE_LUCK = BIT(3),
+	ROLE_JOIN = BIT(4),
+};
+
+/* The code of one symbol. */
+struct span {
+	struct extent range;
+	struct function *function;	/* if it is selected */
+	int frame;			/* if it is selected or a join; negative if unknown */
+	u16 return_slot;		/* as in struct mark */
+	u8 roles;
+	u8 join;
+};
+
+#define RECENT_BITS 8
+
+/* The kernel's text, or one section of a module's. */
+struct region {
+	struct list_head list;
+	struct span rest;		/* all of it; this stands for code that has no name */
+	const struct span *recent[1 << RECENT_BITS];
+	unsigned int count;
+	struct span spans[];		/* by address */
+};
+
+struct code_map {
+	struct list_head regions;
+	struct selection selection;	/* the caller keeps its patterns alive */
+};
+
+/* This is NULL while nothing is to be marked. It changes only while the CPUs are paused. */
+extern struct code_map *code_map;
+
+/* Under the mutex. */
+struct code_map *code_map_make(const struct selection *selection);
+int code_map_add_module(struct code_map *map, const struct loaded *loaded);
+void code_map_drop_range(struct code_map *map, const struct extent *range);
+void code_map_free(struct code_map *map);
+size_t code_map_memory(const struct code_map *map);
+
+/* The rest need the CPU claimed and online, and a map. */
+const struct span *region_search(struct region *region, unsigned long address);
+
+/* Returns NULL if the address is of no interest. */
+static __always_inline const struct span *span_at(unsigned long address)
+{
+	struct region *region;
+
+	list_for_each_entry_lockless(region, &code_map->regions, list) {
+		const struct span *span;
+
+		if (!range_holds(&region->rest.range, address))
+			continue;
+		span = READ_ONCE(region->recent[hash_long(address, RECENT_BITS)]);
+		return span && range_holds(&span->range, address) ? span :
+		       region_search(region, address);
+	}
+	return NULL;
+}
+
+static __always_inline bool has_role(unsigned long address, enum role role)
+{
+	const struct span *span = span_at(address);
+
+	return span && span->roles & role;
+}
+
+#endif

@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * `through`, paths and joins all ask whether a certain function is on this stack. Only
+ * a walk can tell for certain, so each stack has marks that say when one is worth it.
+ *
+ * Entering such a function sets a mark at the stack pointer, and the function can be
+ * running only while later calls are made below it. Its return is not seen, but any call
+ * at or above the mark shows that it has happened, and so the window ends at the mark.
+ * A mark can still be out of date, so it is confirmed by the walk before anything is
+ * recorded on its word.
+ *
+ * System calls and joins are entered too often to pay for a second call outside the
+ * window. Their marks are lazy: they stay until a call seems to set a record beneath
+ * them, and then the function's saved return address usually tells that it is over.
+ *
+ * Context: the CPU is claimed.
+ */
+
+#include "base/code_ranges.h"
+#include "capture/marks.h"
+#include "capture/tail_calls.h"
+
+/*
+ * This call has the way in's stack pointer and return address. It is the same call met
+ * by a second hook, a tail call, or the next call through a function pointer.
+ */
+bool marks_follow_jump(struct marks *marks, const struct cpu_work *work)
+{
+	int jumps;
+
+	if (work->at.ip == marks->way_ip) {
+		if (work->marker)
+			mark_clear(marks, MARK_WAY);
+		return true;
+	}
+	jumps = is_tail_call(marks->way_ip, work->at.ip, work->may_capture ? work->symbol : NULL);
+	if (jumps < 0)
+		return false;
+	if (!jumps)
+		mark_clear(marks, MARK_WAY);
+	marks->jumped = true;
+	marks->way_ip = work->at.ip;
+	return true;
+}
+
+/* Clear the lazy marks whose functions are plainly over, and return whether there were any. */
+bool marks_drop_returned(struct marks *marks, const struct position *at)
+{
+	unsigned int kind, rest, before = marks->set;
+
+	for_each_mark(kind, marks->set & marks->lazy, rest) {
+		const struct mark *mark = &marks->at[kind];
+		unsigned long slot = mark_top(mark) - mark->return_slot;
+
+		if (at->sp == mark->sp)
+			continue;
+		/* A random offset can put the next system call below an untouched slot. */
+		if (slot < at->sp || arch_strip(stack_word(slot)) != arch_strip(mark->parent) ||
+		    (kind == MARK_WAY && at->parent == mark->parent))
+			mark_clear(marks, kind);
+	}
+	return marks->set != before;
+}
+
+/* The address of entry @i, moved back into the call if it is a return address. */
+static unsigned long code_of(const struct capture *capture, unsigned int i)
+{
+	return capture->stack_dump_trace[i] - (capture->kind[i] > ENTRY_INTERRUPTED &&
+					       capture->kind[i] != ENTRY_REGS);
+}
+
+/*
+ * Without a walker, an address of the function on the stack may be an old one.
+ * Follow the frames by their prologues: true if they pass @limit without
+ * meeting the function, false if they meet it or can't be followed.
+ */
+static bool frames_miss(const struct stack *stack, const struct capture *capture,
+			unsigned long limit)
+{
+	struct position at = {
+		.ip = capture->stack_dump_trace[0],
+		.sp = stack->top - capture->origin.depth,
+	};
+
+	limit = min(limit, outermost_frame(stack));
+	while (!has_role(at.ip, ROLE_THROUGH)) {
+		if (at.sp > limit)
+			return true;
+		if (!step_by_prologue(&at, stack))
+			break;
+		if (at.sp <= limit && !(may_be_code(at.ip) && follows_call(at.ip)))
+			break;
+	}
+	return false;
+}
+
+static bool passes_through(const struct watch *watch, const struct capture *capture)
+{
+	const struct marks *marks = &watch->marks;
+	unsigned long limit = marks->at[MARK_THROUGH].sp;
+	unsigned int i;
+
+	if (marks->unknown & BIT(MARK_THROUGH))
+		limit = ULONG_MAX;
+	for (i = 0; i < capture->nr_entries; i++) {
+		if (!has_role(code_of(capture, i), ROLE_THROUGH))
+			continue;
+		if (capture->kind[i] != ENTRY_WORD)
+			return true;
+		/* Whatever lies above the mark is left over from an earlier call. */
+		return watch->stack.top - capture->stack_trace_index[i] <= limit &&
+		       !(ARCH_HOOK_AFTER_PROLOGUE && frames_miss(&watch->stack, capture, limit));
+	}
+	return false;
+}
+
+bool marks_confirm_through(struct watch *watch, const struct capture *capture)
+{
+	if (!code_map->selection.through || passes_through(watch, capture))
+		return true;
+	mark_clear(&watch->marks, MARK_THROUGH);
+	watch->marks.unknown &= ~BIT(MARK_THROUGH);
+	return false;
+}
+
+/*
+ * Return the entry of the marked function's caller, or 0 if that call is not on the
+ * stack. A function that is interrupted before it has saved its return address hides its
+ * caller from the walk. With @or_interrupted, the entry after such a function will do.
+ */
+static unsigned int find_caller(const struct watch *watch, const struct capture *capture,
+				enum mark_kind kind, bool or_interrupted)
+{
+	const struct mark *mark = &watch->marks.at[kind];
+	unsigned int i, top = watch->stack.top - mark_top(mark);
+
+	if (capture->origin.depth == watch->stack.top - mark->sp)
+		return 1;
+	for (i = 1; i < capture->nr_entries; i++) {
+		unsigned int within = capture->stack_trace_index[i] - top;
+		enum entry_kind entry = capture->kind[i];
+
+		if (within > mark->frame)
+			continue;
+		if (entry == ENTRY_INTERRUPTED && or_interrupted)
+			return i + 1;
+		/* A word, or a frame that has yet to be shifted, lies somewhere in the frame. */
+		if (capture->stack_dump_trace[i] == arch_strip(mark->parent) &&
+		    (!within || ARCH_SHIFTS_FRAMES || entry == ENTRY_WORD))
+			return i;
+	}
+	return 0;
+}
+
+bool marks_confirm_join(struct watch *watch, const struct capture *capture, enum join join)
+{
+	if (find_caller(watch, capture, MARK_JOIN + join, false))
+		return true;
+	mark_clear(&watch->marks, MARK_JOIN + join);
+	return false;
+}
+
+/* The outermost entry that the walker found in a selected function, or -1. */
+static int outermost_selected(const struct capture *capture)
+{
+	int i = capture->nr_frames;
+
+	while (i--)
+		if (capture->kind[i] != ENTRY_LINK_REGISTER &&
+		    has_role(code_of(capture, i), ROLE_SELECTED))
+			break;
+	return i;
+}
+
+static bool is_interrupted(const struct capture *capture, unsigned int before)
+{
+	return memchr(capture->kind, ENTRY_INTERRUPTED, min(before, capture->nr_frames));
+}
+
+/* Mark the function of entry @i as the way in, though its entry was not seen. */
+static bool mark_way_from_walk(struct watch *watch, const struct capture *capture, unsigned int i)
+{
+	const struct span *span = span_at(code_of(capture, i));
+	struct frame_layout layout;
+	struct position at;
+	int shift = 0;
+
+	if (!span || i + 1 == capture->nr_frames || capture->kind[i] == ENTRY_INTERRUPTED)
+		return false;
+	if (ARCH_SHIFTS_FRAMES)
+		shift = frame_during_call(&kernel_code, span->range.start, span->range.size,
+					  capture->stack_dump_trace[i], &layout) ?
+			arch_frame_shift(&layout) : -1;
+	if (shift < 0 || shift > capture->stack_trace_index[i + 1])
+		return false;
+
+	at.ip = span->range.start;
+	at.parent = capture->stack_dump_trace[i + 1];
+	at.sp = watch->stack.top - capture->stack_trace_index[i + 1] + shift -
+		bytes_above(span->frame);
+	mark_way(&watch->marks, span, &at);
+	return true;
+}
+
+/* Put the luck mark at the outermost luck among the entries before @caller, or clear it. */
+static void mark_luck(struct watch *watch, const struct capture *capture, unsigned int caller)
+{
+	struct mark *mark = &watch->marks.at[MARK_LUCK];
+	unsigned int i = min(caller, capture->nr_frames), depth = 0;
+
+	/* The call to a function of luck is made with or without luck, so entry 0 is none. */
+	while (!depth && --i) {
+		if (capture->kind[i] == ENTRY_INTERRUPTED)
+			depth = capture->stack_trace_index[i] + sizeof(struct pt_regs);
+		else if (capture->kind[i] != ENTRY_LINK_REGISTER && i + 1 < capture->nr_frames &&
+			 has_role(code_of(capture, i), ROLE_LUCK))
+			depth = capture->stack_trace_index[i + 1] + ARCH_CALL_BYTES;
+	}
+
+	mark_clear(&watch->marks, MARK_LUCK);
+	if (!depth)
+		return;
+	*mark = (struct mark){ .sp = watch->stack.top - min(depth, capture->origin.depth - 1) };
+	watch->marks.set |= BIT(MARK_LUCK);
+	watch->marks.lazy &= ~BIT(MARK_LUCK);
+}
+
+/* Find the way in of the captured stack, and any luck beneath it. Returns whether it has one. */
+bool marks_confirm_way(struct watch *watch, const struct capture *capture,
+		       const struct position *at)
+{
+	struct marks *marks = &watch->marks;
+	int outermost = outermost_selected(capture);
+	const struct span *span = outermost < 0 ? NULL : span_at(code_of(capture, outermost));
+	unsigned int caller = 0;
+
+	if (mark_is_set(marks, MARK_WAY))
+		caller = find_caller(watch, capture, MARK_WAY, !marks->syscall);
+	/* Another function may have been called through the same pointer since. */
+	if (capture->walked && !marks->jumped && !is_interrupted(capture, caller) &&
+	    (!span || span->function != marks->way))
+		caller = 0;
+
+	marks->unknown &= ~BIT(MARK_WAY);
+	if (!caller) {
+		marks->set &= ~(BIT(MARK_WAY) | BIT(MARK_LUCK));
+		if (!span)
+			return false;
+		if (!outermost) {
+			mark_way(marks, span, at);
+		} else if (!mark_way_from_walk(watch, capture, outermost)) {
+			marks->unknown |= BIT(MARK_WAY);
+			return false;
+		}
+		caller = outermost + 1;
+	}
+	mark_luck(watch, capture, caller);
+	return true;
+}

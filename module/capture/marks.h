@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Follow which marked functions are on a stack. All with the CPU claimed, and a code map. */
+#ifndef STACKHOG_MARKS_H
+#define STACKHOG_MARKS_H
+
+#include "base/code_map.h"
+#include "base/percpu.h"
+
+/* If a function's frame could not be read, it is taken to hold at most this much. */
+#define LARGE_FRAME 1024
+
+#define for_each_mark(kind, bits, rest) \
+	for (rest = (bits); rest && (kind = __ffs(rest), true); rest &= rest - 1)
+
+static __always_inline bool mark_is_set(const struct marks *marks, enum mark_kind kind)
+{
+	return marks->set & BIT(kind);
+}
+
+static __always_inline void mark_clear(struct marks *marks, enum mark_kind kind)
+{
+	marks->set &= ~BIT(kind);
+}
+
+/* The size of the function being entered at @ip, which is unknown if it has lost its symbol. */
+static __always_inline int entered_frame(const struct span *span, unsigned long ip)
+{
+	if (!ARCH_HOOK_AFTER_PROLOGUE && ip - span->range.start > MAX_SITE_ADJUSTMENT)
+		return FRAME_UNREADABLE;
+	return span->frame;
+}
+
+/* From the stack pointer that the hook sees up to the top of the function's frame. */
+static __always_inline unsigned int bytes_above(int frame)
+{
+	return ARCH_HOOK_AFTER_PROLOGUE ? max(frame, 0) : ARCH_CALL_BYTES;
+}
+
+static __always_inline void mark_set(struct marks *marks, enum mark_kind kind,
+				     const struct span *span, const struct position *at)
+{
+	struct mark *mark = &marks->at[kind];
+
+	mark->sp = at->sp;
+	mark->parent = at->parent;
+	mark->above = bytes_above(span->frame);
+	mark->frame = span->frame < 0 ? LARGE_FRAME : span->frame;
+	mark->return_slot = span->return_slot;
+	marks->set |= BIT(kind);
+	if (span->return_slot)
+		marks->lazy |= BIT(kind);
+	else
+		marks->lazy &= ~BIT(kind);
+}
+
+static __always_inline void mark_way(struct marks *marks, const struct span *span,
+				     const struct position *at)
+{
+	mark_set(marks, MARK_WAY, span, at);
+	mark_clear(marks, MARK_LUCK);
+	marks->unknown &= ~BIT(MARK_WAY);
+	marks->syscall = span->roles & ROLE_SYSCALL;
+	marks->jumped = marks->syscall;
+	marks->way_ip = at->ip;
+	marks->way = span->function;
+}
+
+bool marks_follow_jump(struct marks *marks, const struct cpu_work *work);
+
+/* Clear the marks that this call shows to be over. Returns false to ask for the spare stack. */
+static __always_inline bool marks_follow_call(struct marks *marks, const struct cpu_work *work)
+{
+	const struct position *at = &work->at;
+	unsigned int kind, rest;
+
+	for_each_mark(kind, marks->set, rest) {
+		const struct mark *mark = &marks->at[kind];
+
+		if (at->sp < mark->sp)
+			continue;
+		if (at->sp > mark->sp || at->parent != mark->parent)
+			mark_clear(marks, kind);
+		else if (kind == MARK_WAY && !marks->syscall && !marks_follow_jump(marks, work))
+			return false;
+	}
+	return true;
+}
+
+/* Note the entry of a selected function. Returns false if only a walk can tell its way in. */
+static __always_inline bool marks_enter_selected(struct marks *marks, const struct span *span,
+						 const struct position *at)
+{
+	bool inside = mark_is_set(marks, MARK_WAY);
+
+	if (!(span->roles & ROLE_SYSCALL)) {
+		if (marks->unknown & BIT(MARK_WAY))
+			return false;
+		if (inside && at->sp == marks->at[MARK_WAY].sp)
+			return true;
+		/* A caller that is selected had its own entry checked, and is still running. */
+		if (has_role(arch_strip(at->parent) - 1, ROLE_SELECTED))
+			return inside && !mark_is_set(marks, MARK_LUCK);
+		if (inside)
+			return false;
+	}
+	mark_way(marks, span, at);
+	return true;
+}
+
+/* Whether a function that `through` names may be on the stack, or none is asked for. */
+static __always_inline bool may_be_through(const struct marks *marks)
+{
+	return !code_map->selection.through || (marks->set | marks->unknown) & BIT(MARK_THROUGH);
+}
+
+bool marks_drop_returned(struct marks *marks, const struct position *at);
+
+/* These check a mark against a capture of its stack, and correct it. */
+bool marks_confirm_through(struct watch *watch, const struct capture *capture);
+bool marks_confirm_join(struct watch *watch, const struct capture *capture, enum join join);
+bool marks_confirm_way(struct watch *watch, const struct capture *capture,
+		       const struct position *at);
+
+#endif

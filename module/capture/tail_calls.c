@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A function that is entered with the stack pointer and the return address of the one
+ * before may have been jumped to. It may also be the next in a chain of notifiers, say.
+ * The earlier function's code tells which, and the answers are cached.
+ *
+ * Context: see tail_calls.h.
+ */
+
+#include <linux/hash.h>
+#include <linux/rcupdate.h>
+
+#include "base/lock.h"
+#include "base/percpu.h"
+#include "capture/tail_calls.h"
+
+#define ANSWER_BITS 9
+
+/* Each is a key made of both addresses, with the answer in bit 0. One word needs no lock. */
+static unsigned long answers[1 << ANSWER_BITS];
+
+/*
+ * Whether the function with the ftrace site @from has a direct jump to that with the site
+ * @to. Without @scratch this only asks the cache, and returns -1 if that does not know.
+ */
+int is_tail_call(unsigned long from, unsigned long to, struct symbol *scratch)
+{
+	unsigned long key = (from * GOLDEN_RATIO_PRIME + to) << 1;
+	unsigned long *answer = &answers[hash_long(key, ANSWER_BITS)];
+	unsigned long known = READ_ONCE(*answer);
+	bool jumps;
+
+	assert_claimed();
+	if ((known & ~1UL) == key)
+		return known & 1;
+	if (!scratch)
+		return -1;
+	if (!rcu_is_watching())
+		return 0;
+	jumps = symbol_find(scratch, from) &&
+		code_jumps_to(&kernel_code, scratch->range.start, scratch->range.size, to,
+			      MAX_SITE_ADJUSTMENT / 2);
+	WRITE_ONCE(*answer, key | jumps);
+	return jumps;
+}
+
+void tail_calls_forget(void)
+{
+	unsigned int i;
+
+	assert_locked();
+	for (i = 0; i < ARRAY_SIZE(answers); i++)
+		WRITE_ONCE(answers[i], 0);
+}
