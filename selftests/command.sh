@@ -5,8 +5,7 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-COMMAND=$HERE/../tools/stackhog
-[ -x "$COMMAND" ] || COMMAND=$(command -v stackhog) || skip_all "the command is not built for this machine"
+needs_command
 load stack_trace_filter=plain_c enabled=0
 
 # gate OPTION...: print the exit status of a run that fills five eighths of a stack.

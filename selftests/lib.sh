@@ -19,8 +19,10 @@ HOG=/sys/kernel/debug/stackhog
 PARAMETERS=/sys/module/stackhog/parameters
 TRACING=/sys/kernel/tracing
 TEST=/sys/module/stackhog_test/parameters
+DRIVER=/sys/module/stackhog_gate/parameters
 ONLY_TEST=stack_trace_filter=:mod:stackhog_test
 MACHINE=$(uname -m)
+COMMAND=$HERE/../tools/stackhog
 
 cases=0
 failures=0
@@ -123,6 +125,14 @@ needs_long() {
 	long || skip_all "it is long: set STACKHOG_LONG=1, or LONG=1 for make test"
 }
 
+has_command() {
+	[ -x "$COMMAND" ] || COMMAND=$(command -v stackhog)
+}
+
+needs_command() {
+	has_command || skip_all "the command is not built for this machine"
+}
+
 online_cpus() {
 	grep -c '^cpu[0-9]' /proc/stat
 }
@@ -200,6 +210,13 @@ insert() {
 	insmod "$MODULES/$insert_name.ko" "$@"
 }
 
+# Enter the driver of modules/driver.h by each of these ways in.
+drive() {
+	for drive_way; do
+		echo >"$DRIVER/$drive_way" || return
+	done
+}
+
 # as NAME SCENARIO...: run a scenario in a new task of that name.
 as() {
 	(
@@ -234,6 +251,11 @@ target_depth() {
 # Read a file's table, for the functions below.
 snap() {
 	get "${1:-stack_trace}" >"$TABLE"
+}
+
+# snap_where FILE LINES: read the table whose trailer has these lines, given as a pattern.
+snap_where() {
+	get "$1" | awk -v RS= -v lines="# $2\n" '$0 "\n" ~ lines { print; exit }' >"$TABLE"
 }
 
 # Reset, run a scenario, and read the table.

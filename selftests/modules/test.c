@@ -32,6 +32,7 @@ whole void target(void)
 
 	keep(&local);
 }
+EXPORT_SYMBOL_GPL(target);
 
 #define SCENARIO(name, quiet) { #name, run_##name, quiet }
 
@@ -53,6 +54,10 @@ static const struct scenario {
 	SCENARIO(rival, false),		SCENARIO(fail_load, false),
 	SCENARIO(grown, true),		SCENARIO(old_registers, true),
 	SCENARIO(damaged_exit, false),	SCENARIO(user_registers, true),
+	SCENARIO(line, true),		SCENARIO(many, false),
+	SCENARIO(allocate, false),	SCENARIO(atomic, false),
+	SCENARIO(noio, false),		SCENARIO(nofs_scope, false),
+	SCENARIO(reclaim, false),
 };
 
 static int run(const char *text, const struct kernel_param *parameter)

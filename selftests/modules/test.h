@@ -107,6 +107,18 @@ int run_through(long depth);
 int run_pointer(long unused);
 int run_race(long depth);
 
+void helper_deep(void);
+void helper_call(void (*function)(void));
+extern void (*helper_first_in_line)(void);
+int run_line(long unused);
+int run_many(long count);
+
+int run_allocate(long depth);
+int run_atomic(long depth);
+int run_noio(long depth);
+int run_nofs_scope(long depth);
+int run_reclaim(long depth);
+
 int run_rival(long kind);
 int run_bad_buffer(const char *path);
 int run_close(const char *path);
