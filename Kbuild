@@ -22,7 +22,7 @@ arch := generic
 endif
 
 stackhog-y := $(core:%=module/%.o) $(arch-y:%=arch/$(arch)/%)
-stackhog-y += arch/generic/kernel_code.o arch/decode/frames.o arch/decode/calls.o
+stackhog-y += arch/generic/kernel_code.o $(addprefix arch/decode/,frames.o sizes.o calls.o)
 
 includes := -I$(src)/module -I$(src)/arch/$(arch)
 asflags-y := $(includes)

@@ -11,6 +11,7 @@
 #define PC	BIT(15)
 #define ALWAYS	0xe
 #define KPROBE	0xe7f001f8
+#define BUG_TRAP 0xe7f001f2
 #define PUSH_LR	0xe52de004
 #define POP_LR	0xe8bd4000
 #define ADD_SP_4 0xe28dd004
@@ -91,8 +92,27 @@ static void decode_unconditional(u32 word, struct instruction *insn)
 	else if ((word & 0xfffff000) == 0xe28dd000)		/* add sp, sp, #N */
 		insn->grow = -immediate;
 	else if ((word & 0xfffffff0) == 0xe12fff10 ||		/* bx */
-		 (word & 0xfffffff0) == 0xe1a0f000)		/* mov pc, rN */
+		 (word & 0xfffffff0) == 0xe1a0f000 ||		/* mov pc, rN */
+		 (word & 0xfe508000) == 0xe8108000)		/* ldm rN, {..., pc} */
 		insn->flow = FLOW_LEAVE;
+	else if ((word & 0xffff00f0) == 0xe16d00f0)		/* strd rN, [sp, #-N]! */
+		insn->grow = ((word >> 4) & 0xf0) | (word & 0xf);
+	else if ((word & 0xffff00f0) == 0xe0cd00d0)		/* ldrd rN, [sp], #N */
+		insn->grow = -(((word >> 4) & 0xf0) | (word & 0xf));
+	else if ((word & 0xffbf0e00) == 0xed2d0a00)		/* vpush */
+		insn->grow = 4 * (word & 0xff);
+	else if ((word & 0xffbf0e00) == 0xecbd0a00)		/* vpop */
+		insn->grow = -4 * (word & 0xff);
+	else if ((word & 0xfffff000) == 0xe24bd000 ||		/* sub sp, fp, #N */
+		 word == 0xe1a0d00b ||				/* mov sp, fp */
+		 (word & 0xffff2000) == 0xe89d2000)		/* ldm sp, {..., sp} */
+		insn->sp = SP_RESTORED;
+	else if ((word & 0xfff0f000) == 0xe040d000 ||		/* sub sp, rN, rM */
+		 (word & 0xfffffff0) == 0xe1a0d000 ||		/* mov sp, rN */
+		 (word & 0xfff0f000) == 0xe3c0d000)		/* bic sp, rN, #N */
+		insn->sp = SP_COMPUTED;
+	insn->stops = word == BUG_TRAP;
+	insn->probed = word == KPROBE;
 }
 
 static bool decode(const struct code *code, code_addr_t address, struct decoder *decoder,

@@ -9,6 +9,7 @@
 
 #define FP	29
 #define SP	31
+#define KPROBE	4
 
 #define FIELD(word, low, bits)	(((word) >> (low)) & (BIT(bits) - 1))
 #define SIGNED(word, low, bits)	(sign_extend32((word) >> (low), (bits) - 1))
@@ -29,20 +30,41 @@ static void decode_flow(u32 word, code_addr_t address, struct instruction *insn)
 		insn->flow = FLOW_CALL_INDIRECT;
 	} else if ((word & 0xffbff000) == 0xd61f0000) {		/* br, ret, retaa */
 		insn->flow = FLOW_LEAVE;
+	} else if ((word & 0xffe0001f) == 0xd4200000) {		/* brk */
+		insn->stops = true;
+		insn->probed = FIELD(word, 5, 16) == KPROBE;
 	}
 }
 
-static void decode_frame(u32 word, struct decoder *decoder, struct instruction *insn)
+/* GCC builds the size of a large frame in x12 or x13, or before version 10 in x16 or x17. */
+static void track_constant(u32 word, struct decoder *decoder)
+{
+	unsigned int rd = FIELD(word, 0, 5), shift = 16 * FIELD(word, 21, 2);
+	u32 part = (u64)FIELD(word, 5, 16) << shift;
+
+	if ((rd | 1) != 13 && (rd | 1) != 17)
+		return;
+	if ((word & 0x7f800000) == 0x52800000)				/* movz */
+		remember(decoder, rd, part);
+	else if ((word & 0x7f800000) == 0x72800000 && rd == decoder->reg)	/* movk */
+		decoder->value |= part;
+	else if (rd == decoder->reg && (word & 0x1c000000) != 0x14000000)	/* not a branch */
+		decoder->known = false;
+}
+
+static void decode_frame(u32 word, const struct decoder *decoder, struct instruction *insn)
 {
 	unsigned int rd = FIELD(word, 0, 5), rn = FIELD(word, 5, 5);
 	int sign = word & BIT(30) ? 1 : -1;			/* of sub against add */
 
-	if ((word & 0x7f800000) == 0x52800000) {		/* movz */
-		decoder->reg = rd;
-		decoder->value = (u64)FIELD(word, 5, 16) << (16 * FIELD(word, 21, 2));
-	}
-	if (rn != SP)
+	if (rn != SP) {
+		if ((word & 0xbf80001f) == 0x9100001f)		/* add, sub sp, xN, #imm */
+			insn->sp = rn == FP ? SP_RESTORED : SP_COMPUTED;
+		else if ((word & 0xbfe0001f) == 0x8b20001f ||	/* add, sub sp, xN, xM */
+			 (word & 0xff80001f) == 0x9200001f)	/* and sp, xN, #imm */
+			insn->sp = SP_COMPUTED;
 		return;
+	}
 
 	if ((word & 0xbf800000) == 0x91000000) {		/* add, sub #imm */
 		int value = FIELD(word, 10, 12) << (word & BIT(22) ? 12 : 0);
@@ -51,14 +73,17 @@ static void decode_frame(u32 word, struct decoder *decoder, struct instruction *
 			insn->grow = sign * value;
 		insn->links = rd == FP && sign < 0;
 		insn->link_offset = value;
-	} else if ((word & 0xbfe0fc1f) == 0x8b20601f) {		/* add, sub sp, sp, xN */
-		if (FIELD(word, 16, 5) == decoder->reg)
-			insn->grow = sign * decoder->value;
+	} else if ((word & 0xbfe0001f) == 0x8b20001f) {		/* add, sub sp, sp, xN */
+		grow_by_register(decoder, FIELD(word, 16, 5), sign, insn);
+		if (insn->sp && sign < 0)
+			insn->sp = SP_RESTORED;
 	} else if ((word & 0xfe000000) == 0xa8000000) {		/* stp, ldp */
 		if (word & BIT(23))
 			insn->grow = -8 * SIGNED(word, 15, 7);
 		insn->unlinks = (word & BIT(22)) && rd == FP;
-	} else if ((word & 0xffa00400) == 0xf8000400) {		/* str, ldr with write-back */
+	} else if ((word & 0x3e800000) == 0x2c800000) {		/* the same for vectors */
+		insn->grow = -(4 << FIELD(word, 30, 2)) * SIGNED(word, 15, 7);
+	} else if ((word & 0x3b200400) == 0x38000400) {		/* str, ldr with write-back */
 		insn->grow = -SIGNED(word, 12, 9);
 	}
 }
@@ -74,6 +99,7 @@ static bool decode(const struct code *code, code_addr_t address, struct decoder 
 	insn->flow = FLOW_ONWARD;
 	decode_flow(word, address, insn);
 	decode_frame(word, decoder, insn);
+	track_constant(word, decoder);
 	return true;
 }
 

@@ -21,6 +21,12 @@ bool code_jumps_to(const struct code *code, code_addr_t start, size_t length, co
 	struct decoder decoder = {};
 	size_t offset = 0;
 
+	if (code->isa && code->isa->entry_length) {
+		unsigned int skipped = code->isa->entry_length(code, target);
+
+		target += skipped;
+		slack += skipped;
+	}
 	while (code->isa && offset < length) {
 		struct instruction insn = {};
 

@@ -60,7 +60,8 @@ enum flow code_call_before(const struct code *code, code_addr_t address, code_ad
 
 /*
  * Whether the @length bytes of code from @start have a direct jump to @target,
- * or to at most @slack bytes before it.
+ * or to at most @slack bytes before it. If @target is a function's start, a jump
+ * to its second entry point counts too: past the TOC set-up, or past an ENDBR.
  */
 bool code_jumps_to(const struct code *code, code_addr_t start, size_t length, code_addr_t target,
 		   unsigned int slack);
@@ -80,7 +81,14 @@ bool frame_during_call_unnamed(const struct code *code, code_addr_t address,
 #define FRAME_UNREADABLE	(-1)
 #define FRAME_DYNAMIC		(-2)	/* it grows by an amount that only a run can tell */
 
-/* The most that a function holds, as -fstack-usage counts it, or one of the two above. */
+/*
+ * The most that a function holds, as GCC's -fstack-usage counts it, or one of the
+ * two above. On x86-64 that includes its return address and the arguments that it
+ * pushes. A symbol such as foo.cold is no function: it runs in foo's frame.
+ */
 int frame_size(const struct code *code, code_addr_t start, size_t length);
+
+/* What it holds just before the instruction that has the byte at @offset, counted likewise. */
+int frame_size_at(const struct code *code, code_addr_t start, size_t length, size_t offset);
 
 #endif

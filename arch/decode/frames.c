@@ -117,8 +117,3 @@ bool frame_during_call_unnamed(const struct code *code, code_addr_t address,
 	}
 	return false;
 }
-
-int frame_size(const struct code *code, code_addr_t start, size_t length)
-{
-	return FRAME_UNREADABLE;
-}

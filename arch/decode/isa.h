@@ -10,12 +10,24 @@
 
 #include "decode.h"
 
+/* How an instruction sets the stack pointer, other than by adding a number to it. */
+enum sp_write {
+	SP_KEPT,
+	SP_RESTORED,		/* from the frame pointer, on the way out */
+	SP_COMPUTED,		/* to a value that only a run can tell */
+};
+
 /* What one instruction does to the flow of control and to the frame. */
 struct instruction {
 	unsigned int length;
 	enum flow flow;
 	code_addr_t target;
 	int grow;		/* the bytes by which the stack pointer goes down */
+	unsigned int align;	/* it is rounded down to a multiple of this */
+	enum sp_write sp;
+	int below;		/* how far below the stack pointer the instruction stores */
+	bool stops;		/* a trap, after which control may or may not go on */
+	bool probed;		/* a breakpoint hides the real instruction */
 	/*
 	 * The frame is linked from when an unwinder, or a search, can find the
 	 * caller through it. link_offset leads from the new stack pointer to
@@ -30,8 +42,31 @@ struct instruction {
 struct decoder {
 	unsigned int reg;
 	u32 value;
+	bool known;		/* register @reg holds @value */
 	unsigned int link;
 };
+
+static inline void remember(struct decoder *decoder, unsigned int reg, u32 value)
+{
+	decoder->reg = reg;
+	decoder->value = value;
+	decoder->known = true;
+}
+
+static inline bool remembers(const struct decoder *decoder, unsigned int reg)
+{
+	return decoder->known && decoder->reg == reg;
+}
+
+/* The stack pointer goes down by register @reg, or with a @sign of -1 up. */
+static inline void grow_by_register(const struct decoder *decoder, unsigned int reg, int sign,
+				    struct instruction *insn)
+{
+	if (remembers(decoder, reg))
+		insn->grow = sign * decoder->value;
+	else
+		insn->sp = SP_COMPUTED;
+}
 
 struct isa {
 	/* Fill in @insn, which starts as zeroes. Return false if that can't be done. */
@@ -40,6 +75,10 @@ struct isa {
 	/* This answers code_call_before(). It is NULL where code can't be read backwards. */
 	enum flow (*call_before)(const struct code *code, code_addr_t address,
 				 code_addr_t *target);
+	/* The bytes at a function's start that a direct jump may skip. This may be NULL. */
+	unsigned int (*entry_length)(const struct code *code, code_addr_t start);
+	unsigned int pushed_by_call;
+	bool pushes_arguments;
 };
 
 /* The little-endian number in the @size bytes at @bytes, which are at most four. */

@@ -9,14 +9,15 @@
 
 #define SP	1
 #define LINK	15
+#define FP	19
 
 #define OPCODE(word)	((word) >> 26)
 #define RD(word)	(((word) >> 21) & 31)
 #define RA(word)	(((word) >> 16) & 31)
 
 enum opcode {
-	ADDIK = 0x0c, BR = 0x26, IMM = 0x2c, RTSD = 0x2d, BRI = 0x2e, BCCI = 0x2f,
-	LWI = 0x3a, SWI = 0x3e,
+	ADDK = 0x04, RSUBK = 0x05, ADDIK = 0x0c, BR = 0x26, IMM = 0x2c, RTSD = 0x2d, BRI = 0x2e,
+	BCCI = 0x2f, LWI = 0x3a, SWI = 0x3e,
 };
 
 /* In the RA field of a branch, and for DELAY the RD field of a conditional one. */
@@ -42,6 +43,9 @@ static s32 operand(const struct code *code, code_addr_t address, u32 word)
 static void decode_frame(const struct code *code, code_addr_t address, u32 word,
 			 struct instruction *insn)
 {
+	if (RD(word) == SP && OPCODE(word) <= RSUBK)
+		insn->sp = OPCODE(word) == ADDK && RA(word) == FP && !(u16)word ?
+			   SP_RESTORED : SP_COMPUTED;
 	if (RA(word) != SP)
 		return;
 	if (OPCODE(word) == ADDIK && RD(word) == SP)

@@ -7,18 +7,18 @@
 
 #include "../decode/isa.h"
 
+#define SP	1
 #define LINKS	BIT(0)		/* a branch that is a call */
+#define PREFIX	1		/* the opcode of the first half of an eight-byte instruction */
+#define KPROBE	0x7fe00008
+#define BUG_TRAP 0x0fe00000
 
-static bool decode(const struct code *code, code_addr_t address, struct decoder *decoder,
-		   struct instruction *insn)
+#define RT(word)	(((word) >> 21) & 31)
+#define RA(word)	(((word) >> 16) & 31)
+#define RB(word)	(((word) >> 11) & 31)
+
+static void decode_flow(u32 word, code_addr_t address, struct instruction *insn)
 {
-	u32 word;
-
-	if (!read_native32(code, address, &word))
-		return false;
-	insn->length = 4;
-	insn->flow = FLOW_ONWARD;
-
 	if ((word & 0xfc000002) == 0x48000000) {		/* b, bl */
 		insn->flow = word & LINKS ? FLOW_CALL : FLOW_JUMP;
 		insn->target = address + sign_extend32(word & ~3, 25);
@@ -27,21 +27,69 @@ static bool decode(const struct code *code, code_addr_t address, struct decoder 
 		insn->target = address + (s16)(word & ~3);
 	} else if ((word & 0xfffffbfe) == 0x4e800020) {		/* blr, bctr, and their calls */
 		insn->flow = word & LINKS ? FLOW_CALL_INDIRECT : FLOW_LEAVE;
-	} else if ((word & 0xffff0003) == 0xf8210001) {		/* stdu r1, N(r1) */
+	}
+	insn->stops = word == BUG_TRAP;
+	insn->probed = word == KPROBE;
+}
+
+static void decode_frame(u32 word, struct decoder *decoder, struct instruction *insn)
+{
+	if ((word & 0xfc1f0003) == 0xf8010001) {		/* stdu rN, D(r1) */
 		insn->grow = -(s16)(word & ~3);
+	} else if ((word & 0xfc1f07ff) == 0x7c01016a) {		/* stdux rN, r1, rM */
+		grow_by_register(decoder, RB(word), -1, insn);
 	} else if ((word & 0xffff0000) == 0x38210000) {		/* addi r1, r1, N */
 		insn->grow = -(s16)word;
 		insn->unlinks = true;
+	} else if ((word & 0xffe00000) == 0x38200000 ||		/* addi r1, rN, N */
+		   word == 0xe8210000 ||			/* ld r1, 0(r1) */
+		   (word & 0xfc1f07ff) == 0x7c010378) {		/* mr r1, rN */
+		insn->sp = SP_RESTORED;
 	} else if ((word & 0xfc1fffff) == 0x7c0802a6) {		/* mflr */
-		decoder->reg = (word >> 21) & 31;
-		decoder->value = true;
+		decoder->link = 1 + RT(word);
 	} else if ((word & 0xfc1f0003) == 0xf8010000) {		/* std rN, D(r1) */
-		insn->links = decoder->value && decoder->reg == ((word >> 21) & 31);
+		insn->links = decoder->link == 1 + RT(word);
 	}
+}
+
+/* The size of a frame of 32 KiB or more is built in r0, by lis and ori, just before its use. */
+static void track_constant(u32 word, struct decoder *decoder)
+{
+	if (word >> 16 == 0x3c00)
+		remember(decoder, 0, word << 16);
+	else if (word >> 16 == 0x6000)
+		decoder->value |= (u16)word;
+	else if (!RT(word) || (word >> 26 >= 20 && word >> 26 <= 31 && !RA(word)))
+		decoder->known = false;
+}
+
+static bool decode(const struct code *code, code_addr_t address, struct decoder *decoder,
+		   struct instruction *insn)
+{
+	u32 word;
+
+	if (!read_native32(code, address, &word))
+		return false;
+	insn->length = word >> 26 == PREFIX ? 8 : 4;
+	insn->flow = FLOW_ONWARD;
+	decode_flow(word, address, insn);
+	decode_frame(word, decoder, insn);
+	track_constant(word, decoder);
 	return true;
+}
+
+/* A caller with the same TOC skips the two instructions that set up r2. */
+static unsigned int entry_length(const struct code *code, code_addr_t start)
+{
+	u32 word;
+
+	/* addis r2, r12, N; lis r2, N; ld r2, -8(r12) */
+	return read_native32(code, start, &word) &&
+	       (word >> 16 == 0x3c4c || word >> 16 == 0x3c40 || word == 0xe84cfff8) ? 8 : 0;
 }
 
 const struct isa isa_ppc64le = {
 	.decode = decode,
 	.call_before = call_in_word_before,
+	.entry_length = entry_length,
 };

@@ -9,6 +9,8 @@
 
 #define RA	1
 #define SP	2
+#define T0	5
+#define T1	6
 #define S0	8
 
 /* @bits bits of @word from bit @from, moved to bit @to. */
@@ -22,7 +24,8 @@ static void jump(struct instruction *insn, enum flow flow, code_addr_t address, 
 	insn->target = address + sign_extend32(offset, sign_bit);
 }
 
-static void add_to_sp(const struct decoder *decoder, struct instruction *insn, unsigned int rd, int value)
+static void add_to_sp(const struct decoder *decoder, struct instruction *insn, unsigned int rd,
+		      int value)
 {
 	if (rd == SP)
 		insn->grow = -value;
@@ -30,16 +33,43 @@ static void add_to_sp(const struct decoder *decoder, struct instruction *insn, u
 	insn->link_offset = value;
 }
 
-static void store_at_sp(const struct decoder *decoder, struct instruction *insn, unsigned int reg, int offset)
+static void store_at_sp(const struct decoder *decoder, struct instruction *insn, unsigned int reg,
+			int offset)
 {
 	insn->links = decoder->link == RA && reg == RA;
 	insn->link_offset = offset;
 }
 
-static void load_constant(struct decoder *decoder, unsigned int reg, long value)
+/* GCC builds the size of a large frame in t0 or t1, and may put other constants in between. */
+static void load_constant(struct decoder *decoder, unsigned int reg, u32 value)
 {
-	decoder->reg = reg;
-	decoder->value = value;
+	if (reg == T0 || reg == T1 || !(remembers(decoder, T0) || remembers(decoder, T1)))
+		remember(decoder, reg, value);
+}
+
+/* Register @rd gets a value that is not followed here. */
+static void overwrite(struct decoder *decoder, struct instruction *insn, unsigned int rd)
+{
+	if (rd == SP)
+		insn->sp = SP_COMPUTED;
+	else if (rd == decoder->reg)
+		decoder->known = false;
+}
+
+/* addi, in any of its forms */
+static void add_number(struct decoder *decoder, struct instruction *insn, unsigned int rd,
+		       unsigned int rs1, int value)
+{
+	if (rs1 == SP)
+		add_to_sp(decoder, insn, rd, value);
+	if (rd == SP && rs1 == S0)
+		insn->sp = SP_RESTORED;
+	else if (rd == rs1 && remembers(decoder, rd))
+		decoder->value += value;
+	else if (rd && !rs1)
+		load_constant(decoder, rd, value);
+	else if (rd != SP || rs1 != SP)
+		overwrite(decoder, insn, rd);
 }
 
 static void decode_short(u32 w, code_addr_t address, struct decoder *decoder,
@@ -50,14 +80,27 @@ static void decode_short(u32 w, code_addr_t address, struct decoder *decoder,
 
 	switch (w & 0xe003) {
 	case 0x0000:	/* c.addi4spn */
-		add_to_sp(decoder, insn, 8 + FIELD(w, 2, 3), MOVE(w, 11, 2, 4) | MOVE(w, 7, 4, 6) |
-						    MOVE(w, 6, 1, 2) | MOVE(w, 5, 1, 3));
+		add_number(decoder, insn, 8 + FIELD(w, 2, 3), SP,
+			   MOVE(w, 11, 2, 4) | MOVE(w, 7, 4, 6) | MOVE(w, 6, 1, 2) |
+			   MOVE(w, 5, 1, 3));
 		break;
 	case 0x0001:	/* c.addi */
-		if (rd == SP)
-			add_to_sp(decoder, insn, SP, small);
-		else if (rd == decoder->reg)
-			decoder->value += small;
+	case 0x2001:	/* c.addiw */
+		add_number(decoder, insn, rd, rd, small);
+		break;
+	case 0x4001:	/* c.li */
+		add_number(decoder, insn, rd, 0, small);
+		break;
+	case 0x8001:	/* c.sub, c.and and the like */
+		overwrite(decoder, insn, 8 + FIELD(w, 7, 3));
+		break;
+	case 0x4000:	/* c.lw */
+	case 0x6000:	/* c.ld */
+		overwrite(decoder, insn, 8 + FIELD(w, 2, 3));
+		break;
+	case 0x0002:	/* c.slli */
+	case 0x4002:	/* c.lwsp */
+		overwrite(decoder, insn, rd);
 		break;
 	case 0x6001:	/* c.addi16sp, c.lui */
 		if (rd == SP)
@@ -80,15 +123,22 @@ static void decode_short(u32 w, code_addr_t address, struct decoder *decoder,
 		break;
 	case 0x6002:	/* c.ldsp */
 		insn->unlinks = rd == decoder->link;
+		overwrite(decoder, insn, rd);
 		break;
 	case 0xe002:	/* c.sdsp */
 		store_at_sp(decoder, insn, rs2, MOVE(w, 10, 3, 3) | MOVE(w, 7, 3, 6));
 		break;
-	case 0x8002:	/* c.jr, c.jalr, c.add */
+	case 0x8002:	/* c.jr, c.jalr, c.ebreak, c.mv, c.add */
 		if (rd && !rs2)
 			insn->flow = w & BIT(12) ? FLOW_CALL_INDIRECT : FLOW_LEAVE;
-		else if ((w & BIT(12)) && rd == SP && rs2 == decoder->reg)
-			add_to_sp(decoder, insn, SP, decoder->value);
+		else if (!rs2)
+			insn->stops = true;
+		else if (rd != SP)
+			overwrite(decoder, insn, rd);
+		else if (w & BIT(12))
+			grow_by_register(decoder, rs2, -1, insn);
+		else
+			add_number(decoder, insn, SP, rs2, 0);
 		break;
 	}
 }
@@ -105,20 +155,28 @@ static void decode_long(u32 w, code_addr_t address, struct decoder *decoder,
 		load_constant(decoder, rd, (s32)(w & 0xfffff000));
 		break;
 	case 0x17:	/* auipc */
-		load_constant(decoder, rd, address + (s32)(w & 0xfffff000));
+	case 0x3b:	/* addw and the like */
+		overwrite(decoder, insn, rd);
 		break;
 	case 0x13:	/* addi */
-		if (!funct && rs1 == SP)
-			add_to_sp(decoder, insn, rd, immediate);
-		else if (!funct && rs1 == decoder->reg && rd == rs1)
-			decoder->value += immediate;
+	case 0x1b:	/* addiw */
+		if (funct)
+			overwrite(decoder, insn, rd);
+		else
+			add_number(decoder, insn, rd, rs1, immediate);
 		break;
-	case 0x33:	/* add */
-		if (!funct && !(w >> 25) && rd == SP && rs1 == SP && rs2 == decoder->reg)
-			add_to_sp(decoder, insn, SP, decoder->value);
+	case 0x33:	/* add, sub */
+		if (!funct && !(w & 0xbe000000) && rd == SP && rs1 == SP)
+			grow_by_register(decoder, rs2, w & BIT(30) ? 1 : -1, insn);
+		else
+			overwrite(decoder, insn, rd);
+		break;
+	case 0x73:
+		insn->stops = w == 0x00100073;	/* ebreak */
 		break;
 	case 0x03:	/* ld */
 		insn->unlinks = funct == 3 && rs1 == SP && rd == decoder->link;
+		overwrite(decoder, insn, rd);
 		break;
 	case 0x23:	/* sd */
 		if (funct == 3 && rs1 == SP)
@@ -141,6 +199,19 @@ static void decode_long(u32 w, code_addr_t address, struct decoder *decoder,
 	}
 }
 
+/* A jump that is too far for jal is an auipc and then a jr. */
+static void resolve_far_jump(const struct code *code, code_addr_t address, u32 w,
+			     struct instruction *insn)
+{
+	u32 before;
+
+	if (insn->flow == FLOW_LEAVE && read_le32(code, address - 4, &before) &&
+	    (before & 0xfff) == (0x17 | MOVE(w, 15, 5, 7))) {
+		insn->flow = FLOW_JUMP;
+		insn->target = address - 4 + (s32)(before & 0xfffff000) + ((s32)w >> 20);
+	}
+}
+
 static bool decode(const struct code *code, code_addr_t address, struct decoder *decoder,
 		   struct instruction *insn)
 {
@@ -151,12 +222,16 @@ static bool decode(const struct code *code, code_addr_t address, struct decoder 
 	decoder->link = code->isa == &isa_riscv64_fp ? S0 : RA;
 	insn->flow = FLOW_ONWARD;
 	insn->length = (bytes[0] & 3) == 3 ? 4 : 2;
-	if (insn->length == 2)
+	if (insn->length == 2) {
 		decode_short(little_endian(bytes, 2), address, decoder, insn);
-	else if (code->read(code, address + 2, bytes + 2, 2))
+	} else if (code->read(code, address + 2, bytes + 2, 2)) {
 		decode_long(little_endian(bytes, 4), address, decoder, insn);
-	else
+		resolve_far_jump(code, address, little_endian(bytes, 4), insn);
+	} else {
 		return false;
+	}
+	if (insn->flow != FLOW_ONWARD)
+		decoder->known = false;
 	return true;
 }
 

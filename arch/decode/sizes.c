@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * How many bytes of stack a function holds, from one pass over its code.
+ *
+ * The pass adds up what each instruction does to the stack pointer. After a
+ * jump or a return it must learn the depth anew. Nearly every branch in a
+ * function is taken at one depth, that of the finished prologue, so only the
+ * targets of the other branches are remembered, and a small table holds them.
+ *
+ * Context: any that the read callback allows.
+ */
+
+#include "isa.h"
+
+#define MOST_BYTES	(1 << 24)
+/* How far a jump into a function's cold part is followed, in instructions. */
+#define MOST_COLD	64
+
+struct target {
+	u32 offset;
+	int depth;
+};
+
+struct pass {
+	const struct code *code;
+	code_addr_t start;
+	size_t length;
+	u32 offset;
+	struct decoder decoder;
+	int depth;
+	bool traced;		/* the depth was followed from the function's start */
+	bool leaving;		/* the stack pointer was restored, so the depth is not known */
+	int body;		/* the least depth, other than 0, at which a branch was taken */
+	int most;
+	u32 straight;		/* where the last branch, call or pop ended */
+	u32 grown;		/* where the last push ended */
+	struct target targets[16];
+};
+
+static void note_target(struct pass *pass, u32 offset)
+{
+	struct target *target, *spare = NULL;
+
+	for (target = pass->targets; target < pass->targets + ARRAY_SIZE(pass->targets); target++) {
+		if (target->offset == offset)
+			return;
+		if (target->offset <= pass->offset)
+			spare = target;
+	}
+	if (spare)
+		*spare = (struct target){ offset, pass->depth };
+}
+
+/* This also overrules the depth after a call, which may be one that never returns. */
+static void arrive(struct pass *pass)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(pass->targets); i++) {
+		if (pass->targets[i].offset == pass->offset) {
+			pass->depth = pass->targets[i].depth;
+			pass->traced = true;
+			pass->leaving = false;
+		}
+	}
+}
+
+/* GCC moves unlikely code to a symbol of its own, where it can push arguments too. */
+static void visit_cold_part(struct pass *pass, code_addr_t address)
+{
+	struct decoder decoder = {};
+	int depth = pass->depth;
+	unsigned int i;
+
+	for (i = 0; i < MOST_COLD; i++) {
+		struct instruction insn = {};
+
+		if (!pass->code->isa->decode(pass->code, address, &decoder, &insn) ||
+		    insn.flow == FLOW_JUMP || insn.flow == FLOW_LEAVE || insn.stops || insn.sp ||
+		    insn.grow > MOST_BYTES || insn.grow < -depth)
+			return;
+		depth += insn.grow;
+		address += insn.length;
+		/* Only a pop shows that the pushes were not another function's prologue. */
+		if (insn.grow < 0 && depth >= pass->depth && depth - insn.grow > pass->most)
+			pass->most = depth - insn.grow;
+	}
+}
+
+static int move_sp(struct pass *pass, const struct instruction *insn)
+{
+	const struct isa *isa = pass->code->isa;
+
+	if (insn->sp == SP_COMPUTED)
+		return FRAME_DYNAMIC;
+	if (insn->probed || insn->grow > MOST_BYTES || insn->grow < -MOST_BYTES ||
+	    insn->align > MOST_BYTES)
+		return FRAME_UNREADABLE;
+	pass->leaving |= insn->sp == SP_RESTORED;
+	if (pass->leaving)
+		return 0;
+
+	/* Where arguments are not pushed, only a prologue makes the frame larger. */
+	if (insn->grow > 0 && !pass->traced && !isa->pushes_arguments) {
+		pass->depth = 0;
+		pass->traced = true;
+	}
+	pass->depth += insn->grow;
+	if (insn->align)
+		pass->depth = ((pass->depth + isa->pushed_by_call + insn->align - 1) & -insn->align) -
+			      isa->pushed_by_call;
+	if (pass->depth > MOST_BYTES || (pass->depth < 0 && pass->traced))
+		return FRAME_UNREADABLE;
+	if (pass->depth < 0)
+		pass->depth = 0;
+	if (pass->depth + insn->below > pass->most)
+		pass->most = pass->depth + insn->below;
+	return 0;
+}
+
+static int branch(struct pass *pass, const struct instruction *insn)
+{
+	code_addr_t offset = insn->target - pass->start;
+
+	if (pass->leaving)
+		return 0;
+	if (pass->depth && (!pass->body || (pass->traced && pass->depth < pass->body)))
+		pass->body = pass->depth;
+	if (insn->flow == FLOW_LEAVE)
+		return 0;
+
+	/* A loop that does nothing but push. */
+	if (offset >= pass->straight && offset < pass->grown)
+		return FRAME_DYNAMIC;
+	if (offset >= pass->length && pass->depth && pass->code->isa->pushes_arguments)
+		visit_cold_part(pass, insn->target);
+	else if (offset < pass->length && offset > pass->offset &&
+		 (pass->depth ? pass->depth != pass->body : pass->traced))
+		note_target(pass, offset);
+	return 0;
+}
+
+static int step(struct pass *pass)
+{
+	struct instruction insn = {};
+	bool ends;
+	int error;
+
+	if (!pass->code->isa->decode(pass->code, pass->start + pass->offset, &pass->decoder, &insn))
+		return FRAME_UNREADABLE;
+	ends = insn.flow == FLOW_JUMP || insn.flow == FLOW_LEAVE;
+	error = move_sp(pass, &insn);
+	if (!error && (ends || insn.flow == FLOW_BRANCH))
+		error = branch(pass, &insn);
+
+	pass->offset += insn.length;
+	if (insn.flow != FLOW_ONWARD || insn.grow < 0)
+		pass->straight = pass->offset;
+	else if (insn.grow)
+		pass->grown = pass->offset;
+	if (ends) {
+		pass->depth = pass->body;
+		pass->leaving = false;
+	}
+	if (ends || insn.stops)
+		pass->traced = false;
+	arrive(pass);
+	return error;
+}
+
+/* Return the largest frame, and put the one at @offset in @there. */
+static int run(const struct code *code, code_addr_t start, size_t length, size_t offset, int *there)
+{
+	struct pass pass = { .code = code, .start = start, .length = length, .traced = true };
+	bool before_prologue = false;
+	int error;
+
+	*there = FRAME_UNREADABLE;
+	if (!code->isa || offset >= length || length > MOST_BYTES)
+		return FRAME_UNREADABLE;
+
+	while (pass.offset < length) {
+		if (pass.offset <= offset) {
+			*there = pass.leaving ? FRAME_UNREADABLE :
+				 pass.depth + (int)code->isa->pushed_by_call;
+			before_prologue = !pass.traced && !pass.depth;
+		}
+		error = step(&pass);
+		if (error)
+			return error;
+	}
+	/* Such code may belong to a body whose prologue was put further on. */
+	if (before_prologue && pass.most)
+		*there = FRAME_UNREADABLE;
+	return pass.most + code->isa->pushed_by_call;
+}
+
+int frame_size(const struct code *code, code_addr_t start, size_t length)
+{
+	int there;
+
+	return run(code, start, length, 0, &there);
+}
+
+int frame_size_at(const struct code *code, code_addr_t start, size_t length, size_t offset)
+{
+	int there, most = run(code, start, length, offset, &there);
+
+	return most < 0 ? most : there;
+}
