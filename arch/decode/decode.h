@@ -84,7 +84,8 @@ bool frame_during_call_unnamed(const struct code *code, code_addr_t address,
 /*
  * The most that a function holds, as GCC's -fstack-usage counts it, or one of the
  * two above. On x86-64 that includes its return address and the arguments that it
- * pushes. A symbol such as foo.cold is no function: it runs in foo's frame.
+ * pushes. On ppc64le a function that makes no frame counts as the 32 bytes of an
+ * empty one. A symbol such as foo.cold is no function: it runs in foo's frame.
  */
 int frame_size(const struct code *code, code_addr_t start, size_t length);
 

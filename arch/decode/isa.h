@@ -25,7 +25,7 @@ struct instruction {
 	int grow;		/* the bytes by which the stack pointer goes down */
 	unsigned int align;	/* it is rounded down to a multiple of this */
 	enum sp_write sp;
-	int below;		/* how far below the stack pointer the instruction stores */
+	int below;		/* how far below the stack pointer the instruction reaches */
 	bool stops;		/* a trap, after which control may or may not go on */
 	bool probed;		/* a breakpoint hides the real instruction */
 	/*
@@ -44,6 +44,7 @@ struct decoder {
 	u32 value;
 	bool known;		/* register @reg holds @value */
 	unsigned int link;
+	u32 bases;		/* the registers that hold the stack pointer plus an index */
 };
 
 static inline void remember(struct decoder *decoder, unsigned int reg, u32 value)
@@ -79,6 +80,8 @@ struct isa {
 	unsigned int (*entry_length)(const struct code *code, code_addr_t start);
 	unsigned int pushed_by_call;
 	bool pushes_arguments;
+	/* What GCC counts for a function that leaves sp alone, besides what it uses below sp. */
+	unsigned int least_frame;
 };
 
 /* The little-endian number in the @size bytes at @bytes, which are at most four. */

@@ -32,6 +32,7 @@ struct pass {
 	bool leaving;		/* the stack pointer was restored, so the depth is not known */
 	int body;		/* the least depth, other than 0, at which a branch was taken */
 	int most;
+	int red_zone;		/* the furthest that it reaches below the stack pointer */
 	u32 straight;		/* where the last branch, call or pop ended */
 	u32 grown;		/* where the last push ended */
 	struct target targets[16];
@@ -81,7 +82,7 @@ static void visit_cold_part(struct pass *pass, code_addr_t address)
 			return;
 		depth += insn.grow;
 		address += insn.length;
-		/* Only a pop shows that the pushes were not another function's prologue. */
+		/* Pushes that no pop follows may be the prologue of some other function. */
 		if (insn.grow < 0 && depth >= pass->depth && depth - insn.grow > pass->most)
 			pass->most = depth - insn.grow;
 	}
@@ -113,8 +114,10 @@ static int move_sp(struct pass *pass, const struct instruction *insn)
 		return FRAME_UNREADABLE;
 	if (pass->depth < 0)
 		pass->depth = 0;
-	if (pass->depth + insn->below > pass->most)
-		pass->most = pass->depth + insn->below;
+	if (pass->depth > pass->most)
+		pass->most = pass->depth;
+	if (insn->below > pass->red_zone)
+		pass->red_zone = insn->below;
 	return 0;
 }
 
@@ -192,6 +195,8 @@ static int run(const struct code *code, code_addr_t start, size_t length, size_t
 	/* Such code may belong to a body whose prologue was put further on. */
 	if (before_prologue && pass.most)
 		*there = FRAME_UNREADABLE;
+	if (!pass.most && code->isa->least_frame)
+		return code->isa->least_frame + ((pass.red_zone + 15) & ~15);
 	return pass.most + code->isa->pushed_by_call;
 }
 

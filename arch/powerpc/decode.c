@@ -10,6 +10,7 @@
 #define SP	1
 #define LINKS	BIT(0)		/* a branch that is a call */
 #define PREFIX	1		/* the opcode of the first half of an eight-byte instruction */
+#define ADDI	14
 #define KPROBE	0x7fe00008
 #define BUG_TRAP 0x0fe00000
 
@@ -63,6 +64,23 @@ static void track_constant(u32 word, struct decoder *decoder)
 		decoder->known = false;
 }
 
+/* A leaf function may keep its variables below r1, in the red zone. */
+static void track_red_zone(u32 word, struct decoder *decoder, struct instruction *insn)
+{
+	unsigned int opcode = word >> 26;
+	bool based = RA(word) == SP || (decoder->bases & BIT(RA(word)));
+
+	if (based && (opcode == ADDI || (opcode >= 32 && opcode <= 55)))	/* load, store */
+		insn->below = -(s16)word;
+	else if (based && (opcode == 58 || opcode == 62))			/* ld, std */
+		insn->below = -(s16)(word & ~3);
+
+	if ((word & 0xfc0007ff) == 0x7c000214 && (RA(word) == SP || RB(word) == SP))	/* add */
+		decoder->bases |= BIT(RT(word)) & ~BIT(0);
+	else
+		decoder->bases &= ~BIT(RT(word));
+}
+
 static bool decode(const struct code *code, code_addr_t address, struct decoder *decoder,
 		   struct instruction *insn)
 {
@@ -75,6 +93,7 @@ static bool decode(const struct code *code, code_addr_t address, struct decoder 
 	decode_flow(word, address, insn);
 	decode_frame(word, decoder, insn);
 	track_constant(word, decoder);
+	track_red_zone(word, decoder, insn);
 	return true;
 }
 
@@ -92,4 +111,5 @@ const struct isa isa_ppc64le = {
 	.decode = decode,
 	.call_before = call_in_word_before,
 	.entry_length = entry_length,
+	.least_frame = 32,
 };

@@ -25,7 +25,10 @@ Elf *unpack_elf(const char *path, const char **why)
 		*why = "it is not a module or a vmlinux, or it is damaged";
 		elf = dwelf_elf_begin(fd);
 	}
-	if (elf && (elf_kind(elf) != ELF_K_ELF || elf_cntl(elf, ELF_C_FDREAD))) {
+	if (elf_kind(elf) == ELF_K_ELF) {
+		/* This fails harmlessly for what was unpacked, which is in memory already. */
+		elf_cntl(elf, ELF_C_FDREAD);
+	} else {
 		elf_end(elf);
 		elf = NULL;
 	}
