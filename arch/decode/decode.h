@@ -89,6 +89,9 @@ bool frame_during_call_unnamed(const struct code *code, code_addr_t address,
  */
 int frame_size(const struct code *code, code_addr_t start, size_t length);
 
+/* The same, but for a frame that grows at run time, the part that it has before then. */
+int frame_size_fixed(const struct code *code, code_addr_t start, size_t length);
+
 /* What it holds just before the instruction that has the byte at @offset, counted likewise. */
 int frame_size_at(const struct code *code, code_addr_t start, size_t length, size_t offset);
 

@@ -28,6 +28,9 @@ typedef uint64_t code_addr_t;
 #ifndef BIT
 #define BIT(n)		(1UL << (n))
 #endif
+#ifndef __always_unused
+#define __always_unused	__attribute__((__unused__))
+#endif
 #ifndef ARRAY_SIZE
 #define ARRAY_SIZE(a)	(sizeof(a) / sizeof(*(a)))
 #endif

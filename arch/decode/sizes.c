@@ -171,45 +171,60 @@ static int step(struct pass *pass)
 	return error;
 }
 
-/* Return the largest frame, and put the one at @offset in @there. */
-static int run(const struct code *code, code_addr_t start, size_t length, size_t offset, int *there)
+/* Return 0 or an error, and put the frame at @offset in @there. */
+static int run(struct pass *pass, size_t offset, int *there)
 {
-	struct pass pass = { .code = code, .start = start, .length = length, .traced = true };
 	bool before_prologue = false;
-	int error;
+	int error = 0;
 
 	*there = FRAME_UNREADABLE;
-	if (!code->isa || offset >= length || length > MOST_BYTES)
+	pass->traced = true;
+	if (!pass->code->isa || offset >= pass->length || pass->length > MOST_BYTES)
 		return FRAME_UNREADABLE;
 
-	while (pass.offset < length) {
-		if (pass.offset <= offset) {
-			*there = pass.leaving ? FRAME_UNREADABLE :
-				 pass.depth + (int)code->isa->pushed_by_call;
-			before_prologue = !pass.traced && !pass.depth;
+	while (!error && pass->offset < pass->length) {
+		if (pass->offset <= offset) {
+			*there = pass->leaving ? FRAME_UNREADABLE :
+				 pass->depth + (int)pass->code->isa->pushed_by_call;
+			before_prologue = !pass->traced && !pass->depth;
 		}
-		error = step(&pass);
-		if (error)
-			return error;
+		error = step(pass);
 	}
 	/* Such code may belong to a body whose prologue was put further on. */
-	if (before_prologue && pass.most)
+	if (before_prologue && pass->most)
 		*there = FRAME_UNREADABLE;
-	if (!pass.most && code->isa->least_frame)
-		return code->isa->least_frame + ((pass.red_zone + 15) & ~15);
-	return pass.most + code->isa->pushed_by_call;
+	return error;
+}
+
+static int largest(const struct pass *pass)
+{
+	const struct isa *isa = pass->code->isa;
+
+	if (!pass->most && isa->least_frame)
+		return isa->least_frame + ((pass->red_zone + 15) & ~15);
+	return pass->most + isa->pushed_by_call;
 }
 
 int frame_size(const struct code *code, code_addr_t start, size_t length)
 {
+	struct pass pass = { .code = code, .start = start, .length = length };
 	int there;
 
-	return run(code, start, length, 0, &there);
+	return run(&pass, 0, &there) ?: largest(&pass);
+}
+
+int frame_size_fixed(const struct code *code, code_addr_t start, size_t length)
+{
+	struct pass pass = { .code = code, .start = start, .length = length };
+	int there;
+
+	return run(&pass, 0, &there) == FRAME_UNREADABLE ? FRAME_UNREADABLE : largest(&pass);
 }
 
 int frame_size_at(const struct code *code, code_addr_t start, size_t length, size_t offset)
 {
-	int there, most = run(code, start, length, offset, &there);
+	struct pass pass = { .code = code, .start = start, .length = length };
+	int there;
 
-	return most < 0 ? most : there;
+	return run(&pass, offset, &there) ?: there;
 }

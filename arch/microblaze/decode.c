@@ -84,8 +84,8 @@ static bool decode_flow(const struct code *code, code_addr_t address, u32 word,
 }
 
 /* A branch and its delay slot count as one, since no exception comes between them. */
-static bool decode(const struct code *code, code_addr_t address, struct decoder *decoder,
-		   struct instruction *insn)
+static bool decode(const struct code *code, code_addr_t address,
+		   struct decoder *decoder __always_unused, struct instruction *insn)
 {
 	u32 word;
 

@@ -194,6 +194,13 @@ struct frame_size binary_frame(struct binary *binary, const struct binary_functi
 	};
 }
 
+int binary_fixed_part(struct binary *binary, const struct binary_function *function)
+{
+	return prepare_decoder(binary, function) ?
+	       frame_size_fixed(&binary->code, function->address, function->length) :
+	       FRAME_UNREADABLE;
+}
+
 struct frame_size binary_frame_at(struct binary *binary, const struct binary_function *function,
 				  long long offset)
 {

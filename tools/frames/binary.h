@@ -60,6 +60,9 @@ const struct binary_function *binary_find(struct binary *binary, const char *nam
  */
 struct frame_size binary_frame(struct binary *binary, const struct binary_function *function);
 
+/* For a function whose frame is FRAME_DYNAMIC, the part that it has before it grows. */
+int binary_fixed_part(struct binary *binary, const struct binary_function *function);
+
 /*
  * What it holds just before the instruction that has the byte at @offset. For a
  * return address, pass its offset less one, which is in the call.

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Lay out an ELF file's sections, and relocate those that are read. */
+#include <unistd.h>
+
 #include "util/pool.h"
 
 #include "frames/image.h"
@@ -64,10 +66,13 @@ const char *image_open(struct image *image, const char *path)
 	GElf_Ehdr header;
 	const char *why;
 	size_t names;
+	int fd = unpack_elf(path, &why);
 
-	image->elf = unpack_elf(path, &why);
-	if (!image->elf)
+	if (fd < 0)
 		return why;
+	image->elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+	elf_cntl(image->elf, ELF_C_FDREAD);
+	close(fd);
 	if (!gelf_getehdr(image->elf, &header) || elf_getshdrstrndx(image->elf, &names) ||
 	    elf_getshdrnum(image->elf, &image->nr_sections) || !image->nr_sections)
 		return DAMAGED;
