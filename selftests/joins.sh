@@ -43,11 +43,11 @@ done
 check "every half adds up" adds_up "$HOG/joins"
 check "a page fault has an upper half" grep -qx '# join: handle_mm_fault' "$HOG/joins"
 
-must set_to through run_noio:mod:stackhog_test
+must set_to through run_nofs_scope:mod:stackhog_test
 must scenario allocate $SITE
-must scenario noio $SITE
+must scenario nofs_scope $SITE
 equal "through narrows the upper halves" \
-	"$(grep -B 1 -x '# half: upper' "$HOG/joins" | grep -o 'fs$\|noio$' | sort -u)" noio
+	"$(grep -B 1 -x '# half: upper' "$HOG/joins" | sed -n 's/^# class: //p' | sort -u)" nofs
 check "and not the lower ones" grep -qx '# join: handle_mm_fault' "$HOG/joins"
 : >"$HOG/through"
 

@@ -54,9 +54,11 @@ static whole int allocation_site(gfp_t gfp)
 
 static whole int allocate_at(long depth, gfp_t gfp)
 {
-	int err = task_top() - real_sp(0) < depth ? allocate_at(depth, gfp) : allocation_site(gfp);
+	char locals[16];
+	int err;
 
-	barrier();
+	err = task_top() - real_sp(locals) < depth ? allocate_at(depth, gfp) : allocation_site(gfp);
+	keep(locals);
 	return err;
 }
 

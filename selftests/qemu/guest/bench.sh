@@ -70,6 +70,10 @@ measure_headroom() (
 	echo "$1 headroom $((used - $(cat $TEST/depth) + 8))"
 )
 
+memory() {
+	awk '$1 == "memory_bytes" { print $2 }' $HOG/stats
+}
+
 measure_hook() {
 	names=few
 	measure_all "$1"
@@ -83,6 +87,14 @@ measure_hook() {
 		measure "$1,through-${through%:*}" syscalls
 	done
 	echo >$HOG/through
+	echo 1 >$HOG/joins
+	measure "$1,joins" calls files
+	# These two are what `stackhog run` sets by default.
+	echo :syscalls >$HOG/paths_from
+	measure_all "$1,run"
+	echo "memory run $(memory)"
+	echo >$HOG/paths_from
+	echo 0 >$HOG/joins
 	measure_headroom "$1"
 }
 
@@ -127,4 +139,4 @@ echo >$HOG/stack_trace_filter
 if { echo direct >$HOG/hook; } 2>/dev/null; then
 	measure_hook direct
 fi
-echo "memory bytes $(awk '$1 == "memory_bytes" { print $2 }' $HOG/stats)"
+echo "memory bytes $(memory)"

@@ -9,8 +9,10 @@ from .limits import WORKLOADS, Counts
 
 MODES = {"kernel": "the kernel's tracer", "empty": "an empty callback",
          "disabled": "enabled=0", "callback": "hook=callback",
-         "callback,many": "  with 20 more names", "direct": "hook=direct",
-         "direct,many": "  with 20 more names"}
+         "callback,many": "  with 20 more names",
+         "callback,run": "  with run's defaults", "direct": "hook=direct",
+         "direct,many": "  with 20 more names",
+         "direct,run": "  with run's defaults"}
 
 
 def _report(counts: Counts) -> list[str]:
@@ -40,6 +42,13 @@ def _report(counts: Counts) -> list[str]:
             lines.append(f"hook={hook}, through a function that {through} "
                          f"runs: {count / counts[hook, what]:.2f} times the "
                          "system call loop")
+        elif mode.endswith(",joins"):
+            hook = mode.removesuffix(",joins")
+            more = count - counts[f"{hook},many", what]
+            lines.append(f"hook={hook}: joins=1 adds " + (
+                f"{more / WORKLOADS[what][1]:.2f} instructions to a call"
+                if what == "calls" else
+                f"{100 * more / (count - more):.1f}% to the file work"))
         elif what == "headroom":
             lines.append(f"hook={mode}: a call needs {count} bytes of stack")
         elif mode == "capture":
@@ -49,7 +58,8 @@ def _report(counts: Counts) -> list[str]:
             lines.append(f"listing {what} tasks: {count // int(what)} "
                          "instructions a task")
         elif mode == "memory":
-            lines.append(f"memory: {count} bytes")
+            lines.append(f"memory: {count} bytes"
+                         + " with run's defaults" * (what == "run"))
     return lines
 
 
