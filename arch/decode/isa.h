@@ -43,6 +43,7 @@ struct decoder {
 	unsigned int reg;
 	u32 value;
 	bool known;		/* register @reg holds @value */
+	bool framed;		/* the stack pointer has gone down */
 	unsigned int link;
 	u32 bases;		/* the registers that hold the stack pointer plus an index */
 };

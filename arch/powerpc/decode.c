@@ -11,7 +11,7 @@
 #define LINKS	BIT(0)		/* a branch that is a call */
 #define PREFIX	1		/* the opcode of the first half of an eight-byte instruction */
 #define ADDI	14
-#define KPROBE	0x7fe00008
+#define TRAP	0x7fe00008
 #define BUG_TRAP 0x0fe00000
 
 #define RT(word)	(((word) >> 21) & 31)
@@ -29,8 +29,6 @@ static void decode_flow(u32 word, code_addr_t address, struct instruction *insn)
 	} else if ((word & 0xfffffbfe) == 0x4e800020) {		/* blr, bctr, and their calls */
 		insn->flow = word & LINKS ? FLOW_CALL_INDIRECT : FLOW_LEAVE;
 	}
-	insn->stops = word == BUG_TRAP;
-	insn->probed = word == KPROBE;
 }
 
 static void decode_frame(u32 word, struct decoder *decoder, struct instruction *insn)
@@ -94,6 +92,11 @@ static bool decode(const struct code *code, code_addr_t address, struct decoder 
 	decode_frame(word, decoder, insn);
 	track_constant(word, decoder);
 	track_red_zone(word, decoder, insn);
+
+	/* Compilers write the trap that a kprobe uses, too. It can hide no second prologue. */
+	decoder->framed |= insn->grow > 0;
+	insn->stops = word == BUG_TRAP || word == TRAP;
+	insn->probed = word == TRAP && !decoder->framed;
 	return true;
 }
 
