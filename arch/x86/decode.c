@@ -36,42 +36,46 @@
  *   e  three bytes            an immediate           x  another opcode byte
  *   d  four bytes          q  a whole register       a  an address
  */
-static const char one_byte_forms[] =
-	"mmmmbz!!mmmmbz!x"
-	"mmmmbz!!mmmmbz!!"
-	"mmmmbzp!mmmmbzp!"
-	"mmmmbzp!mmmmbzp!"
-	"rrrrrrrrrrrrrrrr"
-	"................"
-	"!!vmppppzZbB...."
-	"bbbbbbbbbbbbbbbb"
-	"BZ!Bmmmmmmmmmmmm"
-	"..........!....."
-	"aaaa....bz......"
-	"bbbbbbbbqqqqqqqq"
-	"BBw.vvBZe.w..b!."
-	"mmmm!!..mmmmmmmm"
-	"bbbbbbbbdd!b...."
-	"p.pp..tt......mm";
+static const char one_byte_forms[16][17] = {
+	"mmmmbz!!mmmmbz!x",
+	"mmmmbz!!mmmmbz!!",
+	"mmmmbzp!mmmmbzp!",
+	"mmmmbzp!mmmmbzp!",
+	"rrrrrrrrrrrrrrrr",
+	"................",
+	"!!vmppppzZbB....",
+	"bbbbbbbbbbbbbbbb",
+	"BZ!Bmmmmmmmmmmmm",
+	"..........!.....",
+	"aaaa....bz......",
+	"bbbbbbbbqqqqqqqq",
+	"BBw.vvBZe.w..b!.",
+	"mmmm!!..mmmmmmmm",
+	"bbbbbbbbdd!b....",
+	"p.pp..tt......mm",
+};
 
 /* The same after 0x0f. */
-static const char two_byte_forms[] =
-	"mmmm!.....!.!m.B"
-	"mmmmmmmmmmmmmmmm"
-	"mmmm!!!!mmmmmmmm"
-	"......!.x!x!!!!!"
-	"mmmmmmmmmmmmmmmm"
-	"mmmmmmmmmmmmmmmm"
-	"mmmmmmmmmmmmmmmm"
-	"BBBBmmm.mm!!mmmm"
-	"dddddddddddddddd"
-	"mmmmmmmmmmmmmmmm"
-	"...mBmmm...mBmmm"
-	"mmmmmmmmmmBmmmmm"
-	"mmBmBBBm........"
-	"mmmmmmmmmmmmmmmm"
-	"mmmmmmmmmmmmmmmm"
-	"mmmmmmmmmmmmmmmm";
+static const char two_byte_forms[16][17] = {
+	"mmmm!.....!.!m.B",
+	"mmmmmmmmmmmmmmmm",
+	"mmmm!!!!mmmmmmmm",
+	"......!.x!x!!!!!",
+	"mmmmmmmmmmmmmmmm",
+	"mmmmmmmmmmmmmmmm",
+	"mmmmmmmmmmmmmmmm",
+	"BBBBmmm.mm!!mmmm",
+	"dddddddddddddddd",
+	"mmmmmmmmmmmmmmmm",
+	"...mBmmm...mBmmm",
+	"mmmmmmmmmmBmmmmm",
+	"mmBmBBBm........",
+	"mmmmmmmmmmmmmmmm",
+	"mmmmmmmmmmmmmmmm",
+	"mmmmmmmmmmmmmmmm",
+};
+
+#define FORM(forms, opcode)	((forms)[(opcode) / 16][(opcode) % 16])
 
 /* An instruction's parts. The bytes past those that could be read are zeroes. */
 struct parts {
@@ -137,7 +141,7 @@ static char take_opcode(struct parts *p)
 
 	for (;;) {
 		byte = take(p);
-		form = one_byte_forms[byte];
+		form = FORM(one_byte_forms, byte);
 		if (form != 'p' && form != 'r')
 			break;
 		if (p->length == LONGEST)
@@ -149,7 +153,7 @@ static char take_opcode(struct parts *p)
 
 	if (form == 'x') {
 		map = 1;
-		if (two_byte_forms[p->bytes[p->length]] == 'x')
+		if (FORM(two_byte_forms, p->bytes[p->length]) == 'x')
 			map = take(p) == 0x38 ? 2 : 3;
 	} else if (form == 'v') {
 		map = byte == 0xc5 ? 1 : p->bytes[p->length] & 7;
@@ -162,8 +166,8 @@ static char take_opcode(struct parts *p)
 	byte = take(p);
 	p->opcode = map << 8 | byte;
 	if (map == 1 && form == 'v')
-		return byte == 0x77 ? '.' : two_byte_forms[byte] == 'B' ? 'B' : 'm';
-	return map == 1 ? two_byte_forms[byte] : map == 3 ? 'B' : map ? 'm' : '!';
+		return byte == 0x77 ? '.' : FORM(two_byte_forms, byte) == 'B' ? 'B' : 'm';
+	return map == 1 ? FORM(two_byte_forms, byte) : map == 3 ? 'B' : map ? 'm' : '!';
 }
 
 static unsigned int immediate_size(const struct parts *p, char form)

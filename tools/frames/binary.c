@@ -16,7 +16,6 @@ struct binary {
 	const char *module;
 	void *tables[ARRAY_SIZE(kinds)];
 	bool opened[ARRAY_SIZE(kinds)];
-	bool code_only;
 	/* The sections of the function that is being decoded, and of its cold part. */
 	struct section *readable[2];
 };
@@ -104,9 +103,14 @@ const struct binary_function *binary_functions(const struct binary *binary, size
 	return binary->symbols.at;
 }
 
-void binary_ignore_tables(struct binary *binary)
+bool binary_has_code(const struct binary *binary)
 {
-	binary->code_only = true;
+	/* Until the module is loaded, a section for stubs may hold just one byte. */
+	for (size_t i = 1; i < binary->image.nr_sections; i++)
+		if ((binary->image.sections[i].header.sh_flags & SHF_EXECINSTR) &&
+		    binary->image.sections[i].header.sh_size > 1)
+			return true;
+	return false;
 }
 
 /* The kernel prints the distance to the next symbol, padding included. */
@@ -138,8 +142,6 @@ const struct binary_function *binary_find(struct binary *binary, const char *nam
 /* A table is read when it is first needed, since CFI may mean unpacking all of DWARF. */
 static void *table_of(struct binary *binary, size_t kind)
 {
-	if (binary->code_only)
-		return NULL;
 	if (!binary->opened[kind])
 		binary->tables[kind] = kinds[kind]->open(&binary->image);
 	binary->opened[kind] = true;

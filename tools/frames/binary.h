@@ -43,6 +43,9 @@ const char *binary_module(const struct binary *binary);
 /* "x86_64", "arm64", "riscv64", "ppc64le", "armhf", "microblaze", "i386" or "s390x". */
 const char *binary_architecture(const struct binary *binary);
 
+/* Some modules have only data. */
+bool binary_has_code(const struct binary *binary);
+
 /* Every symbol of its code, in order of address. */
 const struct binary_function *binary_functions(const struct binary *binary, size_t *count);
 
@@ -69,8 +72,5 @@ int binary_fixed_part(struct binary *binary, const struct binary_function *funct
  */
 struct frame_size binary_frame_at(struct binary *binary, const struct binary_function *function,
 				  long long offset);
-
-/* Answer from the code alone from now on, as the module must. */
-void binary_ignore_tables(struct binary *binary);
 
 #endif

@@ -79,7 +79,7 @@ codec_fn *codec_for(const void *start, size_t size)
 		const char *magic;
 		codec_fn *codec;
 	} codecs[] = {
-		{ "\xfd" "7zXZ", unpack_xz },
+		{ "\3757zXZ", unpack_xz },
 		{ "\x1f\x8b", unpack_gzip },
 		{ "\x28\xb5\x2f\xfd", unpack_zstd },
 	};

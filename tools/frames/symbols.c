@@ -15,11 +15,12 @@ size_t cold_part_of(const char *name)
 	return suffix && (!suffix[5] || suffix[5] == '.') ? suffix - name : 0;
 }
 
-/* The padding and the type hash before a function have symbols of their own. */
+/* A function's padding and type hash have symbols too, as do static calls' trampolines. */
 static bool is_function(const struct binary_function *symbol)
 {
 	return symbol->typed && symbol->length && !cold_part_of(symbol->name) &&
-	       !after_prefix(symbol->name, "__pfx_") && !after_prefix(symbol->name, "__cfi_");
+	       !after_prefix(symbol->name, "__pfx_") && !after_prefix(symbol->name, "__cfi_") &&
+	       !after_prefix(symbol->name, "__SCT__");
 }
 
 /* Of several names for one function, the lowest rank is the likeliest to be the source's. */

@@ -5,11 +5,14 @@
 #define __cold		__attribute__((__cold__))
 #define __noreturn	__attribute__((__noreturn__))
 
-long use(void *pointer);
-long few(long a, long b);
-long many(long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k);
-__cold void complain(const char *format, ...);
-__noreturn void die(void *pointer);
+/* The compiler must not see what these do, so none of them is defined. */
+#define IMPORT(declaration)	declaration
+
+IMPORT(long use(void *pointer));
+IMPORT(long few(long a, long b));
+IMPORT(long many(long, long, long, long, long, long, long, long, long, long, long));
+IMPORT(__cold void complain(const char *format, ...));
+IMPORT(__noreturn void die(void *pointer));
 
 #define SIZED(bytes)				\
 long sized_##bytes(void)			\
@@ -46,9 +49,10 @@ long tail_call(long a)
 #define LEAF(bytes)				\
 long leaf_##bytes(long i, long j)		\
 {						\
-	volatile char buffer[bytes];		\
+	char buffer[bytes];			\
 						\
 	buffer[i] = 1;				\
+	asm volatile("" : "+m" (buffer));	\
 	return buffer[j];			\
 }
 
