@@ -32,7 +32,7 @@ build := $(or $(output),build)
 binary := $(if $(output),$(output)/)stackhog
 
 # Each folder calls only those that come before it here.
-folders := util model read elf live write cmd
+folders := util model diff read elf live write write/text write/svg cmd
 sources := $(sort $(wildcard $(folders:%=%/*.c)))
 objects := $(sources:%.c=$(build)/%.o)
 fuzz_sources := $(filter-out cmd/main.c,$(sources)) tests/fuzz.c

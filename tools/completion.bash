@@ -32,10 +32,11 @@ _stackhog()
 
 	case ${COMP_WORDS[1]} in
 	report)
-		options='--budget --format --output --debuginfo --stack-size --all'
+		options='--budget --estimate-budget --format --output --debuginfo --stack-size --all'
 		;;
 	run)
-		options='--budget --through --filter --format --output --debuginfo --all'
+		options='--budget --estimate-budget --through --paths --filter --cgroup --own'
+		options+=' --hook --format --output --debuginfo --all'
 		for ((i = 2; i < COMP_CWORD; i++)); do
 			if [[ ${COMP_WORDS[i]} == -- ]]; then
 				_stackhog_command $((i + 1))
@@ -60,9 +61,12 @@ _stackhog()
 
 	case $prev in
 	--format)
-		_stackhog_offer -W 'text json folded svg' -- "$cur"
+		_stackhog_offer -W 'text json folded svg junit ktap' -- "$cur"
 		;;
-	--budget | --tolerance | --stack-size | --through | --filter) ;;
+	--hook)
+		_stackhog_offer -W 'callback direct' -- "$cur"
+		;;
+	--budget | --estimate-budget | --tolerance | --stack-size | --through | --paths | --filter) ;;
 	*)
 		if [[ $cur == -* ]]; then
 			_stackhog_offer -W "$options --help" -- "$cur"

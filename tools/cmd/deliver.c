@@ -7,10 +7,12 @@
 #include "cmd/deliver.h"
 #include "cmd/options.h"
 #include "elf/debuginfo.h"
+#include "model/estimates.h"
 #include "util/message.h"
 #include "util/read_file.h"
 #include "util/replace_file.h"
 #include "write/formats.h"
+#include "write/notes.h"
 
 /* With no @trace, only find out whether it could be done. */
 static int save(const char *path, const struct trace *trace)
@@ -19,7 +21,7 @@ static int save(const char *path, const struct trace *trace)
 
 	if (replacement_open(&new, path)) {
 		if (trace)
-			print_json(new.file, trace);
+			print_json(new.file, trace, true);
 		if (ftello(new.file) > (off_t)MAX_INPUT_MIB << 20) {
 			replacement_close(&new, false);
 			return fail("not saving %s: past the limit of %d MiB it could not be read back",
@@ -47,19 +49,29 @@ int deliver(struct trace *trace, const struct options *options)
 
 	if (options->output && save(options->output, trace))
 		result = -1;
+	return options->format->print(stdout, trace, options->all) ?: result;
+}
 
-	switch (options->format) {
-	case FORMAT_TEXT:
-		print_text(stdout, trace, options->all);
-		break;
-	case FORMAT_JSON:
-		print_json(stdout, trace);
-		break;
-	case FORMAT_FOLDED:
-		return print_folded(stdout, trace) ?: result;
-	case FORMAT_SVG:
-		print_svg(stdout, trace, options->all);
-		break;
+enum status verdict(bool over, struct strings blind)
+{
+	for (size_t i = 0; i < blind.count; i++)
+		notice("no verdict: %s", blind.at[i]);
+	return over ? STATUS_OVER : blind.count ? STATUS_ERROR : STATUS_OK;
+}
+
+/* A budget that was saved with a run is shown, but is not ours to enforce. */
+enum status judge(const struct trace *trace, const struct options *options)
+{
+	struct charge estimate = estimate_charge(trace);
+	bool over = false;
+
+	if (options->budget.text && budget_exceeded(trace)) {
+		notice("over the budget of %s", options->budget.text);
+		over = true;
 	}
-	return result;
+	if (options->estimate_budget.text && charge_is_over(&estimate)) {
+		notice("over the estimate budget of %s", options->estimate_budget.text);
+		over = true;
+	}
+	return verdict(over, options->estimate_budget.text ? trace_blindness(trace) : trace->blind);
 }

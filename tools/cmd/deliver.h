@@ -11,4 +11,9 @@ int deliver_check(const struct options *options);
 /* Annotate, save and print. The report is printed even if saving fails. */
 int deliver(struct trace *trace, const struct options *options);
 
+/* Say why there can be no pass, if that is so. What is over a limit fails all the same. */
+enum status verdict(bool over, struct strings blind);
+/* Hold a trace to the budgets in @options. */
+enum status judge(const struct trace *trace, const struct options *options);
+
 #endif

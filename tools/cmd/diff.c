@@ -2,35 +2,26 @@
 /* stackhog diff: what grew and what shrank between two runs. */
 #include <string.h>
 
+#include "cmd/deliver.h"
 #include "cmd/options.h"
-#include "model/diff.h"
+#include "diff/diff.h"
 #include "read/input.h"
 #include "util/message.h"
-#include "write/formats.h"
 
 static int load(struct trace *trace, const char *path)
 {
 	if (trace_load(trace, path))
 		return -1;
-	return trace->nr_records ? 0 : fail("%s holds no record to compare", path);
+	if (trace->nr_records || trace->paths_from || trace->blind.count)
+		return 0;
+	return fail("%s holds no record to compare", path);
 }
 
-static int print(const struct comparison *comparison, enum format format)
+/* Selected code that ran in neither run is a result too, and has a note. */
+static bool has_substance(const struct comparison *comparison)
 {
-	switch (format) {
-	case FORMAT_TEXT:
-		print_diff_text(stdout, comparison);
-		break;
-	case FORMAT_JSON:
-		print_diff_json(stdout, comparison);
-		break;
-	case FORMAT_FOLDED:
-		return print_diff_folded(stdout, comparison);
-	case FORMAT_SVG:
-		print_diff_svg(stdout, comparison);
-		break;
-	}
-	return 0;
+	return comparison->nr_pairs || comparison->nr_ways || comparison->blind.count ||
+	       (comparison->has_paths && trace_is_scoped(comparison->new));
 }
 
 static enum status diff_main(const struct options *options)
@@ -46,13 +37,15 @@ static enum status diff_main(const struct options *options)
 		return STATUS_ERROR;
 
 	comparison = compare_traces(&old, &new, options->tolerance);
-	if (!comparison.nr_pairs) {
-		fail("nothing to compare: one run has only a task stack, the other only an interrupt stack");
+	if (!has_substance(&comparison)) {
+		fail("nothing to compare: %s", old.nr_records && new.nr_records ?
+		     "one run has only a task stack, the other only an interrupt stack" :
+		     "one of the runs holds no record");
 		return STATUS_ERROR;
 	}
-	if (print(&comparison, options->format))
+	if (options->format->print_diff(stdout, &comparison))
 		return STATUS_ERROR;
-	return comparison.exceeded ? STATUS_OVER : STATUS_OK;
+	return verdict(comparison.exceeded, comparison.blind);
 }
 
 const struct command diff_command = {

@@ -20,8 +20,8 @@ static void print_usage(FILE *out)
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fputs(commands[i]->examples, out);
 
-	fputs("\nExit status: 0 fine, 1 over budget or tolerance, 2 bad usage or input or no\n"
-	      "tracer, 3 the measured command failed.\n"
+	fputs("\nExit status: 0 fine, 1 over budget or tolerance, 2 bad usage or input, no\n"
+	      "tracer, or a run that cannot vouch for its result, 3 the command failed.\n"
 	      "See \"stackhog COMMAND --help\" for the options, and stackhog(1).\n", out);
 }
 

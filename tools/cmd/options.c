@@ -10,8 +10,8 @@
 
 /* Those with no short form. */
 enum {
-	OPT_ALL = 256, OPT_BUDGET, OPT_DEBUGINFO, OPT_FILTER, OPT_FORMAT, OPT_STACK_SIZE,
-	OPT_THROUGH, OPT_TOLERANCE,
+	OPT_ALL = 256, OPT_BUDGET, OPT_CGROUP, OPT_DEBUGINFO, OPT_ESTIMATE_BUDGET, OPT_FILTER,
+	OPT_FORMAT, OPT_HOOK, OPT_OWN, OPT_PATHS, OPT_STACK_SIZE, OPT_THROUGH, OPT_TOLERANCE,
 };
 
 static const struct known_option {
@@ -21,14 +21,19 @@ static const struct known_option {
 	const char *help;
 } known[] = {
 	{ OPT_BUDGET, "budget", "BYTES|N%", "exit with 1 if any stack is deeper than this" },
+	{ OPT_ESTIMATE_BUDGET, "estimate-budget", "BYTES|N%", "the same for the deepest estimate" },
 	{ OPT_TOLERANCE, "tolerance", "BYTES", "exit with 1 if a stack grew by more than this" },
 	{ OPT_THROUGH, "through", "X", "record only stacks through a function or :mod:NAME" },
+	{ OPT_PATHS, "paths", "PATTERNS", "keep a path for each way in to these functions" },
 	{ OPT_FILTER, "filter", "GLOBS", "sample the depth only in these functions" },
-	{ OPT_FORMAT, "format", "FORMAT", "text (the default), json, folded or svg" },
+	{ OPT_CGROUP, "cgroup", "PATH", "record only the tasks in this cgroup or below it" },
+	{ OPT_OWN, "own", NULL, "record only the command and its children" },
+	{ OPT_HOOK, "hook", "callback|direct", "how to hook functions; direct is faster" },
+	{ OPT_FORMAT, "format", "FORMAT", NULL },
 	{ 'o', "output", "FILE", "also save the result as JSON" },
 	{ OPT_DEBUGINFO, "debuginfo", "PATH", "vmlinux, a module, or a folder; may be repeated" },
 	{ OPT_STACK_SIZE, "stack-size", "BYTES", "the stack's size, for tables that lack it" },
-	{ OPT_ALL, "all", NULL, "do not fold recursion; show each hog in full" },
+	{ OPT_ALL, "all", NULL, "do not fold recursion; show every table in full" },
 	{ 'h', "help", NULL, "show this help" },
 };
 
@@ -46,27 +51,25 @@ static void print_help(const struct command *command)
 	       command->summary);
 	for (const struct known_option *option = known; option < known + ARRAY_SIZE(known); option++)
 		if (accepts(command, option))
-			printf("  %3s --%-18s %s\n",
+			printf("  %3s --%-24s %s\n",
 			       option->id < OPT_ALL ? pool_printf("-%c,", option->id) : "",
 			       pool_printf("%s %s", option->name, option->value ?: ""),
-			       option->help);
+			       option->help ?: format_names());
 	printf("\nExamples:\n%s", command->examples);
 }
 
-static int set_format(struct options *options, const char *value)
+static int set_budget(struct budget *budget, const char *option, const char *value)
 {
-	static const char *const names[] = {
-		[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json",
-		[FORMAT_FOLDED] = "folded", [FORMAT_SVG] = "svg",
-	};
+	if (budget_parse(budget, value))
+		return 0;
+	return fail("%s takes bytes, as in 12288 or 12K, or 0%% to 100%%, not \"%s\"", option, value);
+}
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (!strcmp(value, names[i])) {
-			options->format = i;
-			return 0;
-		}
-	}
-	return fail("--format takes text, json, folded or svg, not \"%s\"", value);
+/* An empty value is most likely a shell variable that was never set. */
+static int set_name(const char **name, const char *option, const char *value)
+{
+	*name = value;
+	return value[strspn(value, ", \t\r\n")] ? 0 : fail("%s needs a value that is not empty", option);
 }
 
 static int set_option(struct options *options, int id, const char *value)
@@ -76,24 +79,36 @@ static int set_option(struct options *options, int id, const char *value)
 		options->all = true;
 		break;
 	case OPT_BUDGET:
-		if (!budget_parse(&options->budget, value))
-			return fail("--budget takes bytes, as in 12288 or 12K, or 0%% to 100%%, not \"%s\"",
-				    value);
+		return set_budget(&options->budget, "--budget", value);
+	case OPT_ESTIMATE_BUDGET:
+		return set_budget(&options->estimate_budget, "--estimate-budget", value);
+	case OPT_CGROUP:
+		return set_name(&options->scope.cgroup, "--cgroup", value);
+	case OPT_PATHS:
+		return set_name(&options->scope.paths, "--paths", value);
+	case OPT_OWN:
+		options->own = true;
+		break;
+	case OPT_HOOK:
+		if (strcmp(value, "callback") && strcmp(value, "direct"))
+			return fail("--hook takes callback or direct, not \"%s\"", value);
+		options->scope.hook = value;
 		break;
 	case OPT_DEBUGINFO:
 		strings_add(&options->debuginfo, value);
 		break;
 	case OPT_FILTER:
-		options->filter = value;
+		options->scope.filter = *value ? value : NULL;
 		break;
 	case OPT_FORMAT:
-		return set_format(options, value);
+		options->format = find_format(value);
+		return options->format ? 0 : -1;
 	case OPT_STACK_SIZE:
 		if (!bytes_parse(&options->stack_size, value) || !options->stack_size)
 			return fail("--stack-size takes bytes, as in 16384 or 16K, not \"%s\"", value);
 		break;
 	case OPT_THROUGH:
-		options->through = value;
+		options->scope.through = *value ? value : NULL;
 		break;
 	case OPT_TOLERANCE:
 		if (!bytes_parse(&options->tolerance, value))
@@ -131,7 +146,9 @@ int options_parse(struct options *options, const struct command *command, int ar
 					     known[i].value ? ":" : "");
 	}
 
-	*options = (struct options){ .stack_size = UNKNOWN, .tolerance = UNKNOWN };
+	*options = (struct options){
+		.format = FORMAT_TEXT, .stack_size = UNKNOWN, .tolerance = UNKNOWN
+	};
 	while ((id = getopt_long(argc, argv, shorts, longs, NULL)) != -1) {
 		if (id == 'h') {
 			print_help(command);
@@ -147,6 +164,9 @@ int options_parse(struct options *options, const struct command *command, int ar
 		if (set_option(options, id, optarg))
 			return -1;
 	}
+
+	if (options->own && options->scope.cgroup)
+		return misuse(command, "give either --own or --cgroup");
 
 	options->args = argv + optind;
 	options->nr_args = argc - optind;

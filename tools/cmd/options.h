@@ -3,21 +3,25 @@
 #ifndef STACKHOG_CMD_OPTIONS_H
 #define STACKHOG_CMD_OPTIONS_H
 
-#include "model/trace.h"
+#include "cmd/formats.h"
+#include "live/borrow.h"
 #include "util/status.h"
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_FOLDED, FORMAT_SVG };
+/* Other subcommands may take these too. */
+#define RUN_OPTIONS								\
+	"budget", "estimate-budget", "through", "paths", "filter", "cgroup", "own", "hook",	\
+	"format", "output", "debuginfo", "all"
 
 struct options {
-	enum format format;
+	const struct format *format;
 	bool all;
 	const char *output;
 	struct strings debuginfo;
-	struct budget budget;
+	struct budget budget, estimate_budget;
 	long long stack_size;
 	long long tolerance;
-	const char *through;
-	const char *filter;
+	struct scope scope;
+	bool own;
 	char **args;		/* what is left, ending with NULL */
 	int nr_args;
 };

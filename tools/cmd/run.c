@@ -5,11 +5,10 @@
 
 #include "cmd/deliver.h"
 #include "cmd/options.h"
-#include "live/borrow.h"
+#include "live/blind.h"
+#include "live/cgroup.h"
 #include "live/child.h"
 #include "live/module_files.h"
-#include "live/results.h"
-#include "model/budget.h"
 #include "util/message.h"
 #include "util/printable.h"
 
@@ -25,27 +24,42 @@ static int load_module(void)
 		    "install it with DKMS or \"make install\", or insmod stackhog.ko, and see dmesg if it is refused");
 }
 
-static int measure(struct trace *trace, const struct options *options)
+static int choose_scope(struct scope *scope, const struct options *options)
 {
-	struct trace before = {};
+	*scope = options->scope;
+	scope->needs_joins = options->estimate_budget.text;
+	if (scope->cgroup)
+		scope->cgroup = cgroup_name(scope->cgroup);
+	if (options->own)
+		scope->cgroup = own_cgroup_make();
+	return options->own && !scope->cgroup ? -1 : 0;
+}
 
-	/* Reset last, so that the work of setting up is not what gets measured. */
-	if (settings_apply(options->through, options->filter) ||
-	    tracer_read_history(&before) || tracer_set("stack_max_size", "0"))
+static int measure(struct trace *trace, const struct options *options, const struct scope *scope,
+		   int lock)
+{
+	struct start start = { .lock = lock };
+
+	if (settings_apply(scope) || watch_begin(&start, scope))
 		return -1;
 
 	/* The command's output must not end up inside a picture or JSON. */
-	trace->failure = child_run(options->args, options->format != FORMAT_TEXT);
+	trace->failure = child_run_after(options->own ? own_cgroup_enter : NULL, options->args,
+					 options->format != FORMAT_TEXT);
 	if (!tracer_loaded())
 		return fail("the module was unloaded during the run, and its records with it");
-	return tracer_read(trace, &before);
+	return tracer_read(trace, &start.history) ?: watch_end(trace, &start, scope);
 }
 
 static enum status run_main(const struct options *options)
 {
-	struct trace trace = { .budget = options->budget };
+	struct trace trace = {
+		.budget = options->budget, .estimate_budget = options->estimate_budget
+	};
 	bool was_loaded = tracer_loaded();
 	int lock, measured, result;
+	struct scope scope;
+	enum status status;
 
 	if (deliver_check(options))
 		return STATUS_ERROR;
@@ -59,13 +73,14 @@ static enum status run_main(const struct options *options)
 	lock = tracer_lock();
 	if (lock < 0)
 		return STATUS_ERROR;
-	if (tracer_check() || settings_save(!was_loaded)) {
+	if (tracer_check() || choose_scope(&scope, options) || settings_save(!was_loaded)) {
+		own_cgroup_remove();
 		if (!was_loaded)
 			tracer_set("enabled", "0");
 		return STATUS_ERROR;
 	}
 
-	measured = measure(&trace, options);
+	measured = measure(&trace, options, &scope, lock);
 	result = settings_restore();
 	close(lock);
 	signals_release();
@@ -74,17 +89,13 @@ static enum status run_main(const struct options *options)
 		notice("loaded the module for this run; it stays loaded, with enabled=0");
 	if (measured || deliver(&trace, options))
 		result = -1;
+	status = measured ? STATUS_ERROR : judge(&trace, options);
 
 	if (trace.failure) {
 		notice("%s %s", options->args[0], trace.failure);
 		return STATUS_COMMAND;
 	}
-	if (result)
-		return STATUS_ERROR;
-	if (!budget_exceeded(&trace))
-		return STATUS_OK;
-	notice("over the budget of %s", trace.budget.text);
-	return STATUS_OVER;
+	return result ? STATUS_ERROR : status;
 }
 
 const struct command run_command = {
@@ -93,10 +104,9 @@ const struct command run_command = {
 	.summary = "Reset the tracer, run a command, report, and restore the settings.",
 	.examples =
 		"  sudo stackhog run --budget 75% -- ./my-tests\n"
+		"  sudo stackhog run --own --paths :mod:mydrv -o new.json -- ./my-tests\n"
 		"  sudo stackhog run --through :mod:xfs -o xfs.json -- fsstress -d /mnt\n",
-	.options = (const char *const[]){
-		"budget", "through", "filter", "format", "output", "debuginfo", "all", NULL
-	},
+	.options = (const char *const[]){ RUN_OPTIONS, NULL },
 	.takes_command = true,
 	.least_args = 1,
 	.most_args = INT_MAX,

@@ -119,27 +119,25 @@ static enum debug_result annotate(Dwfl_Module *module, struct frame **frames, si
 	Dwarf_Addr *addresses = pool_alloc(count * sizeof(*addresses));
 	int *matches = pool_alloc(count * sizeof(*matches));
 	struct symbols table = read_symbols(module);
-	size_t cursor = 0, strangers = 0;
+	size_t cursor = 0, strangers = 0, witnesses = 0;
 
 	for (size_t i = 0; i < count; i++) {
 		matches[i] = resolve(&table, &cursor, frames[i], &addresses[i]);
 		strangers += !matches[i];
+		/* A name without a length fits any build, so it is no evidence for this one. */
+		witnesses += !matches[i] || frames[i]->length != UNKNOWN || frames[i]->offset;
 	}
 	/* A few are normal: trampolines and BPF programs are in no file. */
-	if (4 * strangers > count)
+	if (4 * strangers > witnesses)
 		return DEBUG_OTHER_BUILD;
 
 	for (size_t i = 0; i < count; i++) {
 		if (matches[i] != 1)
 			continue;
-		if (i && matches[i - 1] == 1 && addresses[i - 1] == addresses[i]) {
-			frames[i]->places = frames[i - 1]->places;
-			frames[i]->nr_places = frames[i - 1]->nr_places;
-			frames[i]->locals = frames[i - 1]->locals;
-			frames[i]->nr_locals = frames[i - 1]->nr_locals;
-		} else {
+		if (i && matches[i - 1] == 1 && addresses[i - 1] == addresses[i])
+			frames[i]->source = frames[i - 1]->source;
+		else
 			debug_describe(module, addresses[i], frames[i]);
-		}
 	}
 	return DEBUG_OK;
 }

@@ -191,15 +191,16 @@ static void find_locals(struct frame *frame, Dwarf_Die *function)
 
 	collect_locals(&found, function, function, 0);
 	adopt_unplaced(&found, frame->size);
-	frame->locals = found.on_stack.at;
-	frame->nr_locals = found.on_stack.count;
-	sort(frame->locals, frame->nr_locals, sizeof(*frame->locals), largest_first);
+	frame->source.locals = found.on_stack.at;
+	frame->source.nr_locals = found.on_stack.count;
+	sort(frame->source.locals, frame->source.nr_locals, sizeof(*frame->source.locals),
+	     largest_first);
 
 	/* A helper that is inlined twice is still one thing to shrink. */
-	for (size_t i = 0; i < frame->nr_locals && kept < MOST_LOCALS; i++)
-		if (!kept || largest_first(&frame->locals[kept - 1], &frame->locals[i]))
-			frame->locals[kept++] = frame->locals[i];
-	frame->nr_locals = kept;
+	for (size_t i = 0; i < frame->source.nr_locals && kept < MOST_LOCALS; i++)
+		if (!kept || largest_first(&frame->source.locals[kept - 1], &frame->source.locals[i]))
+			frame->source.locals[kept++] = frame->source.locals[i];
+	frame->source.nr_locals = kept;
 }
 
 /* Relative to the folder that it was built in, where it is under that. */
@@ -273,7 +274,7 @@ void debug_describe(Dwfl_Module *module, Dwarf_Addr address, struct frame *frame
 	if (!line || dwarf_lineno(line, &number))
 		return;
 
-	frame->nr_places = 0;
+	frame->source = (struct source){};
 	place.file = file_name(unit, dwarf_linesrc(line, NULL, NULL));
 	place.line = number;
 
@@ -282,14 +283,14 @@ void debug_describe(Dwfl_Module *module, Dwarf_Addr address, struct frame *frame
 			function = &scopes[i];
 		} else if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine) {
 			place.function = name_of(&scopes[i]);
-			*append(frame->places, frame->nr_places) = place;
+			*append(frame->source.places, frame->source.nr_places) = place;
 			place = call_site(unit, &scopes[i]);
 		}
 	}
 
 	/* Assembly has lines, but often no functions. */
 	place.function = function ? name_of(function) : frame->function;
-	*append(frame->places, frame->nr_places) = place;
+	*append(frame->source.places, frame->source.nr_places) = place;
 	if (function)
 		find_locals(frame, function);
 }

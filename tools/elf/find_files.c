@@ -8,7 +8,11 @@
 #include <sys/utsname.h>
 
 #include "elf/debuginfo.h"
+#include "model/ways.h"
 #include "util/message.h"
+
+/* This many of the largest selected functions are looked up, in a table or not. */
+#define DESCRIBED_FUNCTIONS	32
 
 /* The frames of one module, or of the kernel. */
 struct unit {
@@ -20,6 +24,8 @@ struct unit {
 };
 
 struct search {
+	struct frame **frames;
+	size_t nr_frames;
 	struct unit *units;
 	size_t nr_units;
 	size_t remaining;
@@ -34,16 +40,20 @@ static int by_location(const void *left, const void *right)
 	       compare_numbers(a->length, b->length) ?: compare_numbers(a->offset, b->offset);
 }
 
-static void collect_units(struct search *search, struct trace *trace)
+static void collect_frames(struct search *search, struct record *records, size_t count)
 {
-	struct frame **frames = NULL;
-	struct unit *unit = NULL;
-	size_t count = 0;
+	for (size_t i = 0; i < count; i++)
+		for (size_t j = 0; j < records[i].nr_frames; j++)
+			if (records[i].frames[j].offset >= 0)
+				*append(search->frames, search->nr_frames) = &records[i].frames[j];
+}
 
-	for (size_t i = 0; i < trace->nr_records; i++)
-		for (size_t j = 0; j < trace->records[i].nr_frames; j++)
-			if (trace->records[i].frames[j].offset >= 0)
-				*append(frames, count) = &trace->records[i].frames[j];
+static void collect_units(struct search *search)
+{
+	struct frame **frames = search->frames;
+	size_t count = search->nr_frames;
+	struct unit *unit = NULL;
+
 	sort(frames, count, sizeof(*frames), by_location);
 
 	for (size_t i = 0; i < count; i++) {
@@ -54,7 +64,7 @@ static void collect_units(struct search *search, struct trace *trace)
 		}
 		unit->count++;
 		/* Lines that were saved with the trace are kept, unless the user names a file. */
-		unit->done |= frames[i]->nr_places && !search->asked;
+		unit->done |= frames[i]->source.nr_places && !search->asked;
 	}
 	for (size_t i = 0; i < search->nr_units; i++)
 		search->remaining += !search->units[i].done;
@@ -172,28 +182,56 @@ static void search_usual_places(struct search *search, const char *release)
 	search_folder(search, pool_printf("%s/lib/modules/%s", root, release));
 }
 
-int debuginfo_annotate(struct trace *trace, struct strings paths)
+static int annotate_frames(struct search *search, const char *release, struct strings paths)
 {
-	struct search search = { .asked = paths.count };
 	struct utsname running;
 
-	collect_units(&search, trace);
-	if (!search.asked) {
-		if (trace->kernel && !strchr(trace->kernel, '/') && *trace->kernel > '.')
-			search_usual_places(&search, trace->kernel);
+	collect_units(search);
+	if (!search->asked) {
+		if (release && !strchr(release, '/') && *release > '.')
+			search_usual_places(search, release);
 		else if (!uname(&running))
-			search_usual_places(&search, running.release);
+			search_usual_places(search, running.release);
 		return 0;
 	}
 
 	for (size_t i = 0; i < paths.count; i++)
-		if (search_path(&search, paths.at[i]))
+		if (search_path(search, paths.at[i]))
 			return -1;
 
-	for (size_t i = 0; i < search.nr_units; i++)
-		if (!search.units[i].done && search.units[i].complaint)
-			notice("%s", search.units[i].complaint);
-	if (search.nr_units && search.remaining == search.nr_units)
+	for (size_t i = 0; i < search->nr_units; i++)
+		if (!search->units[i].done && search->units[i].complaint)
+			notice("%s", search->units[i].complaint);
+	if (search->nr_units && search->remaining == search->nr_units)
 		notice("found no debug information for this trace in the --debuginfo paths");
 	return 0;
+}
+
+int debuginfo_annotate(struct trace *trace, struct strings paths)
+{
+	struct search search = { .asked = paths.count };
+	struct frame entries[DESCRIBED_FUNCTIONS];
+	size_t count, *largest = largest_functions(trace, ARRAY_SIZE(entries), &count);
+	int result;
+
+	collect_frames(&search, trace->records, trace->nr_records);
+	collect_frames(&search, trace->paths.at, trace->paths.count);
+	collect_frames(&search, trace->steady_paths.at, trace->steady_paths.count);
+	collect_frames(&search, trace->halves.at, trace->halves.count);
+
+	/* A function is looked up as a frame that is at its first instruction. */
+	for (size_t i = 0; i < count; i++) {
+		const struct function *function = &trace->functions[largest[i]];
+
+		entries[i] = (struct frame){
+			.function = function->function, .module = function->module,
+			.size = function->size, .length = UNKNOWN, .source = function->source,
+		};
+		*append(search.frames, search.nr_frames) = &entries[i];
+	}
+
+	result = annotate_frames(&search, trace->kernel, paths);
+	for (size_t i = 0; i < count; i++)
+		trace->functions[largest[i]].source = entries[i].source;
+	return result;
 }

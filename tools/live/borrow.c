@@ -8,18 +8,25 @@
 #include <unistd.h>
 
 #include "live/borrow.h"
+#include "live/cgroup.h"
 #include "live/module_files.h"
 #include "util/message.h"
 
-enum { ENABLED, THROUGH, FILTER };
+/* They are restored in this order. Once tracing is off, the others are cheap to change. */
+enum { ENABLED, THROUGH, FILTER, PATHS, CGROUP, JOINS, HOOK };
 
 static struct setting {
 	const char *name;
-	const char *saved;
+	bool optional;		/* a module may be too old to have it */
+	const char *saved;	/* NULL if this one is */
 } settings[] = {
 	[ENABLED] = { .name = "enabled" },
 	[THROUGH] = { .name = "through" },
 	[FILTER] = { .name = "stack_trace_filter" },
+	[PATHS] = { .name = "paths_from", .optional = true },
+	[CGROUP] = { .name = "cgroup", .optional = true },
+	[JOINS] = { .name = "joins", .optional = true },
+	[HOOK] = { .name = "hook", .optional = true },
 };
 
 static pid_t guard;
@@ -28,21 +35,33 @@ static int guard_pipe;
 /* Writing what is there already can cost the records, or a pass over all text. */
 static int change(const struct setting *setting, const char *value)
 {
-	const char *now = tracer_get(setting->name);
+	const char *now;
 
+	if (!setting->saved)
+		return 0;
+	now = tracer_get(setting->name);
 	if (!now)
 		return -1;
 	return strcmp(now, value) ? tracer_set(setting->name, value) : 0;
+}
+
+/* The module remembers what a value has named since it was written, so write it afresh. */
+static int renew(const struct setting *setting, const char *value)
+{
+	if (value && !compare_strings(setting->saved, value) && change(setting, ""))
+		return -1;
+	return change(setting, value ?: "");
 }
 
 static int write_back(void)
 {
 	int result = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(settings) && tracer_loaded(); i++)
 		if (change(&settings[i], settings[i].saved))
 			result = fail("%s could not be restored to \"%s\"", settings[i].name,
 				      settings[i].saved);
+	own_cgroup_remove();
 	return result;
 }
 
@@ -72,6 +91,8 @@ static int start_guard(void)
 int settings_save(bool leave_off)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++) {
+		if (settings[i].optional && !tracer_has_setting(settings[i].name))
+			continue;
 		settings[i].saved = tracer_get(settings[i].name);
 		if (!settings[i].saved)
 			return -1;
@@ -84,17 +105,47 @@ int settings_save(bool leave_off)
 	return start_guard();
 }
 
-int settings_apply(const char *through, const char *filter)
+static int require(const struct setting *setting, bool wanted)
 {
-	/* "through" forgets the records, so let a bad filter be refused first. */
-	return change(&settings[FILTER], filter ?: "") ?:
-	       change(&settings[THROUGH], through ?: "") ?:
+	if (!wanted || setting->saved)
+		return 0;
+	return fail("the loaded module is too old to have the setting \"%s\"; load the one that came with this command",
+		    setting->name);
+}
+
+/* A function that cannot be hooked is good enough for "through", but not for paths. */
+static int default_paths(const char *through)
+{
+	const struct setting *paths = &settings[PATHS];
+
+	if (change(paths, ""))
+		return -1;
+	if (paths->saved && !tracer_try(paths->name, through ?: SYSCALLS))
+		notice("the module cannot keep paths for %s, so this run has none; choose other functions with --paths",
+		       through ?: "system calls");
+	return 0;
+}
+
+int settings_apply(const struct scope *scope)
+{
+	if (require(&settings[PATHS], scope->paths) || require(&settings[CGROUP], scope->cgroup) ||
+	    require(&settings[JOINS], scope->needs_joins) || require(&settings[HOOK], scope->hook))
+		return -1;
+
+	/* The later ones forget the records, so let a bad filter or hook be refused first. */
+	return renew(&settings[FILTER], scope->filter) ?:
+	       (scope->hook ? change(&settings[HOOK], scope->hook) : 0) ?:
+	       renew(&settings[CGROUP], scope->cgroup) ?:
+	       renew(&settings[THROUGH], scope->through) ?:
+	       (scope->paths ? renew(&settings[PATHS], scope->paths) :
+			       default_paths(scope->through)) ?:
+	       change(&settings[JOINS], "1") ?:
 	       change(&settings[ENABLED], "1");
 }
 
 int settings_restore(void)
 {
-	int result = tracer_loaded() ? write_back() : 0;
+	int result = write_back();
 
 	kill(guard, SIGKILL);
 	waitpid(guard, NULL, 0);

@@ -5,10 +5,21 @@
 
 #include <stdbool.h>
 
+/* What a run is to record. A string is NULL unless the user has given it. */
+struct scope {
+	const char *through;
+	const char *filter;
+	const char *paths;
+	const char *cgroup;
+	const char *hook;
+	bool needs_joins;
+};
+
 /* With @leave_off, tracing is put "back" to off, whatever it is now. */
 int settings_save(bool leave_off);
-/* Start tracing. A NULL @through or @filter means everywhere. */
-int settings_apply(const char *through, const char *filter);
+/* Start tracing. */
+int settings_apply(const struct scope *scope);
+/* This also removes the cgroup that was made for the run. */
 int settings_restore(void);
 
 #endif

@@ -62,8 +62,10 @@ static const char *await(pid_t child)
 }
 
 /* Only returns on failure. */
-static void become(char *const argv[], bool stdout_to_stderr)
+static void become(char *const argv[], bool stdout_to_stderr, bool (*prepare)(void))
 {
+	if (prepare && !prepare())
+		return;
 	/* SIGKILL cannot be passed on, but the child need not outlive it. */
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	signals_release();
@@ -71,7 +73,7 @@ static void become(char *const argv[], bool stdout_to_stderr)
 		execvp(argv[0], argv);
 }
 
-const char *child_run(char *const argv[], bool stdout_to_stderr)
+const char *child_run_after(bool (*prepare)(void), char *const argv[], bool stdout_to_stderr)
 {
 	const char *failure = NULL;
 	int report[2], error = 0;
@@ -82,7 +84,7 @@ const char *child_run(char *const argv[], bool stdout_to_stderr)
 
 	child = fork();
 	if (!child) {
-		become(argv, stdout_to_stderr);
+		become(argv, stdout_to_stderr, prepare);
 		error = errno;
 		_exit(write(report[1], &error, sizeof(error)) < 0 ? 126 : 127);
 	}
@@ -97,4 +99,9 @@ const char *child_run(char *const argv[], bool stdout_to_stderr)
 	}
 	close(report[0]);
 	return error ? pool_printf("could not be started: %s", strerror(error)) : failure;
+}
+
+const char *child_run(char *const argv[], bool stdout_to_stderr)
+{
+	return child_run_after(NULL, argv, stdout_to_stderr);
 }

@@ -17,5 +17,7 @@ void signals_release(void);
  * or else words to follow its name, such as "exited with status 1".
  */
 const char *child_run(char *const argv[], bool stdout_to_stderr);
+/* The same, but the child first calls @prepare, which returns false with errno set. */
+const char *child_run_after(bool (*prepare)(void), char *const argv[], bool stdout_to_stderr);
 
 #endif

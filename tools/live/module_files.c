@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "live/module_files.h"
@@ -22,9 +23,14 @@
 /* The module takes this much in one write to a file in debugfs. */
 #define MAX_WRITE	32768
 
-static const char *sysfs(void)
+const char *sysfs(void)
 {
 	return getenv("STACKHOG_SYSFS") ?: "/sys";
+}
+
+const char *proc_file(const char *name)
+{
+	return pool_printf("%s/../proc/%s", sysfs(), name);
 }
 
 static const char *parameter(const char *name)
@@ -49,6 +55,23 @@ static int file_error(const char *verb, const char *path)
 bool tracer_loaded(void)
 {
 	return !access(parameter(""), F_OK);
+}
+
+bool tracer_has_setting(const char *setting)
+{
+	return !access(parameter(setting), F_OK);
+}
+
+bool tracer_has_file(const char *name)
+{
+	return !access(debug_file(name), F_OK);
+}
+
+bool tracer_is_the_same(int lock)
+{
+	struct stat then, now;
+
+	return !fstat(lock, &then) && !stat(parameter(""), &now) && then.st_ino == now.st_ino;
 }
 
 int tracer_check(void)
@@ -107,13 +130,21 @@ int tracer_patterns(struct patterns *patterns)
 	return text ? parse_patterns(patterns, text, path) : -1;
 }
 
+int tracer_stats(struct counters *stats)
+{
+	const char *path = debug_file("stats");
+	char *text = read_text(path);
+
+	return text ? parse_stats(stats, text, path) : -1;
+}
+
 /* The file "patterns" can be read under lockdown, but the first release lacks it. */
 static const char *get_long_list(const char *setting)
 {
 	struct patterns patterns = {};
 	struct strings list = {};
 
-	if (access(debug_file("patterns"), F_OK)) {
+	if (!tracer_has_file("patterns")) {
 		char *text = read_text(debug_file(setting));
 
 		return text ? one_line(text) : NULL;
@@ -173,17 +204,29 @@ static bool write_value(int fd, const char *line)
 	return true;
 }
 
-int tracer_set(const char *setting, const char *value)
+bool tracer_try(const char *setting, const char *value)
 {
-	const char *path = file_for(setting, value);
-	int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC), result = 0;
+	int fd = open(file_for(setting, value), O_WRONLY | O_TRUNC | O_CLOEXEC), error;
+	bool written;
 
 	if (fd < 0)
-		return file_error("write", path);
+		return false;
 	/* The newline makes sure that an empty value reaches the module too. */
-	if (!write_value(fd, pool_printf("%s\n", value)))
-		result = fail("the module refused %s=%s: %s; dmesg says why", setting,
-			      shorten(value, 200), strerror(errno));
+	written = write_value(fd, pool_printf("%s\n", value));
+	error = errno;
 	close(fd);
-	return result;
+	errno = error;
+	return written;
+}
+
+int tracer_set(const char *setting, const char *value)
+{
+	int error;
+
+	if (tracer_try(setting, value))
+		return 0;
+	error = errno;
+	return tracer_can_set(setting, value) ?:
+	       fail("the module refused %s=%s: %s; dmesg says why", setting, shorten(value, 200),
+		    strerror(error));
 }

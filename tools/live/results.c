@@ -2,74 +2,67 @@
 /* Read the running module's results into a trace. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 
+#include "live/kernel.h"
 #include "live/module_files.h"
 #include "live/results.h"
-#include "read/scan.h"
+#include "read/table_kinds.h"
 #include "read/tables.h"
+#include "util/message.h"
 #include "util/printable.h"
 
-#define KEPT_WATERMARKS	16
-
-static void add_counter(struct trace *trace, const char *line)
+int tracer_watermarks(struct watermarks *marks, const char *file)
 {
-	const char *end = word_end(line);
-	long long count;
+	char *text = read_text(debug_file(file));
 
-	if (after_prefix(line, "missed_") && scan_number(scan_space(end), &count) && count) {
-		struct counter *counter = append(trace->missed, trace->nr_missed);
-
-		counter->name = printable_n(line, end - line);
-		counter->count = count == UNKNOWN ? MAX_NUMBER : count;
-	}
+	return text ? parse_watermarks(marks, text, debug_file(file)) : -1;
 }
 
-int tracer_read_history(struct trace *trace)
-{
-	char *marks = read_text(debug_file("watermarks"));
-	char *stats = marks ? read_text(debug_file("stats")) : NULL;
-
-	if (!stats)
-		return -1;
-	while (marks)
-		parse_watermark(trace, strsep(&marks, "\n"));
-	while (stats)
-		add_counter(trace, strsep(&stats, "\n"));
-	return 0;
-}
-
-static int deepest_first(const void *left, const void *right)
-{
-	const struct watermark *a = left, *b = right;
-
-	return compare_numbers(b->used, a->used) ?: compare_numbers(a->pid, b->pid);
-}
-
-static void forget_history(struct trace *trace, struct trace *before)
+static void forget_watermarks(struct watermarks *marks, struct watermarks *before)
 {
 	size_t kept = 0;
 
-	sort(before->watermarks, before->nr_watermarks, sizeof(*before->watermarks), deepest_first);
-	for (size_t i = 0; i < trace->nr_watermarks; i++)
-		if (!before->nr_watermarks ||
-		    !bsearch(&trace->watermarks[i], before->watermarks, before->nr_watermarks,
-			     sizeof(*before->watermarks), deepest_first))
-			trace->watermarks[kept++] = trace->watermarks[i];
-	trace->nr_watermarks = kept;
+	sort(before->at, before->count, sizeof(*before->at), compare_watermarks);
+	for (size_t i = 0; i < marks->count; i++)
+		if (!before->count || !bsearch(&marks->at[i], before->at, before->count,
+					       sizeof(*before->at), compare_watermarks))
+			marks->at[kept++] = marks->at[i];
+	marks->count = kept;
+}
 
-	kept = 0;
-	for (size_t i = 0; i < trace->nr_missed; i++) {
-		struct counter counter = trace->missed[i];
+static int read_watermarks(struct trace *trace, struct history *before)
+{
+	if (tracer_watermarks(&trace->watermarks, "watermarks") ||
+	    (tracer_has_file("new_watermarks") &&
+	     tracer_watermarks(&trace->new_watermarks, "new_watermarks")))
+		return -1;
+	if (before)
+		forget_watermarks(&trace->watermarks, &before->watermarks);
+	watermarks_trim(&trace->watermarks);
+	watermarks_trim(&trace->new_watermarks);
+	return 0;
+}
 
-		for (size_t j = 0; j < before->nr_missed; j++)
-			if (!strcmp(counter.name, before->missed[j].name) &&
-			    counter.count >= before->missed[j].count)
-				counter.count -= before->missed[j].count;
-		if (counter.count)
-			trace->missed[kept++] = counter;
+static int read_stats(struct trace *trace, const struct history *before)
+{
+	struct counters stats = {};
+
+	if (tracer_stats(&stats))
+		return -1;
+	trace->exception_frame = counter_value(&stats, "exception_frame");
+
+	for (size_t i = 0; i < stats.count; i++) {
+		struct counter counter = stats.at[i];
+		long long earlier = before ? counter_value(&before->stats, counter.name) : UNKNOWN;
+
+		if (earlier != UNKNOWN && counter.count >= earlier)
+			counter.count -= earlier;
+		if (counter.count > MAX_NUMBER)
+			counter.count = MAX_NUMBER;
+		if (counter.count && after_prefix(counter.name, "missed_"))
+			*append(trace->missed, trace->nr_missed) = counter;
 	}
-	trace->nr_missed = kept;
+	return 0;
 }
 
 static int read_records(struct trace *trace, const char *name)
@@ -101,28 +94,77 @@ static int read_hogs(struct trace *trace)
 	return 0;
 }
 
-int tracer_read(struct trace *trace, struct trace *before)
+/* Read a file that holds only paths, or only halves. */
+static int read_special(struct records *list, const char *name, bool halves)
 {
-	const char *through, *filter;
-	struct utsname running;
+	struct trace found = {};
 
-	if (read_records(trace, "stack_trace") || read_records(trace, "irq_stack_trace") ||
-	    read_hogs(trace) || tracer_read_history(trace))
+	if (read_records(&found, name) || separate_tables(&found, debug_file(name)))
 		return -1;
+	if (found.nr_records || (halves ? found.paths : found.halves).count)
+		return fail("%s has a table without the trailer that it should have; use the command and the module of one release",
+			    debug_file(name));
+	*list = halves ? found.halves : found.paths;
+	return 0;
+}
 
-	through = tracer_get("through");
-	filter = tracer_get("stack_trace_filter");
-	if (!through || !filter)
+static int read_listing(struct trace *trace, const char *name,
+			int (*parse)(struct trace *trace, char *text, const char *name))
+{
+	char *text = read_text(debug_file(name));
+
+	return text ? parse(trace, text, debug_file(name)) : -1;
+}
+
+static int read_selected_code(struct trace *trace)
+{
+	return read_special(&trace->paths, "paths", false) ?:
+	       read_special(&trace->steady_paths, "steady_paths", false) ?:
+	       read_listing(trace, "functions", parse_functions) ?:
+	       read_listing(trace, "frame_depths", parse_frame_depths);
+}
+
+static int read_joins(struct trace *trace)
+{
+	struct patterns patterns = {};
+
+	if (read_special(&trace->halves, "joins", true) || tracer_patterns(&patterns))
 		return -1;
-	trace->through = *through ? printable(through) : NULL;
-	trace->filter = *filter ? printable(filter) : NULL;
-	if (!uname(&running))
-		trace->kernel = printable(running.release);
+	for (size_t i = 0; i < patterns.count; i++)
+		if (!strcmp(patterns.at[i].setting, "joins") &&
+		    strcmp(patterns.at[i].state, "hooked"))
+			strings_add(&trace->absent_joins, patterns.at[i].text);
+	return 0;
+}
 
-	if (before)
-		forget_history(trace, before);
-	sort(trace->watermarks, trace->nr_watermarks, sizeof(*trace->watermarks), deepest_first);
-	if (trace->nr_watermarks > KEPT_WATERMARKS)
-		trace->nr_watermarks = KEPT_WATERMARKS;
+/* A setting that is empty, or that this module lacks, gives NULL. */
+static int read_setting(const char **to, const char *setting)
+{
+	const char *value = tracer_has_setting(setting) ? tracer_get(setting) : "";
+
+	if (!value)
+		return -1;
+	*to = *value ? printable(value) : NULL;
+	return 0;
+}
+
+int tracer_read(struct trace *trace, struct history *before)
+{
+	const char *joins;
+
+	if (read_setting(&trace->through, "through") ||
+	    read_setting(&trace->filter, "stack_trace_filter") ||
+	    read_setting(&trace->paths_from, "paths_from") ||
+	    read_setting(&trace->cgroup, "cgroup") || read_setting(&joins, "joins"))
+		return -1;
+	trace->joins = !compare_strings(joins, "1");
+
+	/* Reading is traced too. The paths come first, so that it adds little to them. */
+	if ((trace->paths_from && read_selected_code(trace)) ||
+	    read_records(trace, "stack_trace") || read_records(trace, "irq_stack_trace") ||
+	    read_hogs(trace) || (trace->joins && read_joins(trace)) ||
+	    read_watermarks(trace, before) || read_stats(trace, before))
+		return -1;
+	describe_kernel(trace);
 	return 0;
 }

@@ -3,11 +3,16 @@
 #ifndef STACKHOG_LIVE_RESULTS_H
 #define STACKHOG_LIVE_RESULTS_H
 
-#include "model/trace.h"
+#include "read/listings.h"
 
-/* The watermarks and the missed events, which no reset is sure to clear. */
-int tracer_read_history(struct trace *trace);
-/* Everything. What is in @before, if that is given, is left out. */
-int tracer_read(struct trace *trace, struct trace *before);
+/* What no reset is sure to clear. */
+struct history {
+	struct watermarks watermarks;
+	struct counters stats;
+};
+
+int tracer_watermarks(struct watermarks *marks, const char *file);
+/* Read everything. What is in @before, if that is given, is left out. */
+int tracer_read(struct trace *trace, struct history *before);
 
 #endif

@@ -4,6 +4,69 @@
 
 #include "model/luck.h"
 
+/* Without the random offset, no system call entry has a larger frame than this. */
+#define PLAIN_ENTRY_FRAME	192
+
+static const char *const luck_functions[] = {
+#include "../../module/luck_functions.h"
+};
+
+/* These pick the entry code of interrupts and exceptions out of the list above. */
+static const char *const exception_entries[] = {
+	"asm_*", "el1*", "*_exception", "__*_svc", "*_common_virt", "_interrupt",
+};
+
+static bool is_luck(const struct frame *frame)
+{
+	return !frame->module &&
+	       name_matches(source_name(frame), luck_functions, ARRAY_SIZE(luck_functions));
+}
+
+bool is_exception_entry(const struct frame *frame)
+{
+	return name_matches(source_name(frame), exception_entries, ARRAY_SIZE(exception_entries)) &&
+	       is_luck(frame);
+}
+
+size_t path_rows(const struct record *path)
+{
+	return rows_within(path, path->from_bytes);
+}
+
+static struct cut cut_luck(const struct record *record, size_t rows, long long top)
+{
+	struct cut cut = { .bytes = record_depth(record) - top };
+
+	for (size_t i = rows; i-- && !cut.luck;) {
+		const struct frame *last = &record->frames[i];
+
+		if (!is_luck(last))
+			continue;
+		cut.luck = last;
+		/* The interrupted function may be one whose frame no hook ever sees. */
+		if (i + 1 < rows && is_exception_entry(last))
+			last++;
+		cut.dropped = last - record->frames + 1;
+		cut.bytes = last->depth - last->size - top;
+	}
+	return cut;
+}
+
+struct cut cut_path(const struct record *path)
+{
+	size_t rows = path_rows(path);
+
+	/* A user may select a function that is on the list. Only what it calls is luck. */
+	if (!strcmp(source_name(&path->frames[rows - 1]), key_of(path->from, NULL).name))
+		rows--;
+	return cut_luck(path, rows, record_depth(path) - path->from_bytes);
+}
+
+struct cut cut_record(const struct record *record)
+{
+	return cut_luck(record, record->nr_frames, 0);
+}
+
 const struct frame *syscall_entry(const struct record *record)
 {
 	/* The callers of add_random_kstack_offset(), and what they get inlined into. */
@@ -25,4 +88,33 @@ const struct frame *syscall_entry(const struct record *record)
 				return &record->frames[i];
 	}
 	return NULL;
+}
+
+const struct frame *offset_frame(const struct trace *trace, const struct record *record)
+{
+	const struct frame *entry = syscall_entry(record);
+
+	if (!entry || entry->size <= PLAIN_ENTRY_FRAME ||
+	    !compare_strings(trace->random_offset, "off"))
+		return NULL;
+	return entry;
+}
+
+bool entry_frames_vary(const struct trace *trace)
+{
+	const struct frame *first = NULL;
+
+	for (size_t i = 0; i < trace->nr_records + trace->paths.count; i++) {
+		const struct record *record = i < trace->nr_records ? &trace->records[i] :
+					      &trace->paths.at[i - trace->nr_records];
+		const struct frame *entry = syscall_entry(record);
+
+		if (!entry || entry == record->frames || compare_strings(record->sizes, "exact"))
+			continue;
+		first = first ?: entry;
+		if (!strcmp(entry->function, first->function) && entry->offset == first->offset &&
+		    entry->size != first->size)
+			return true;
+	}
+	return false;
 }

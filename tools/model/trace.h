@@ -23,6 +23,9 @@
 #define MAX_NUMBER	99999999999LL
 
 #define NO_SYMBOL	"(unknown)"
+#define SYSCALLS	":syscalls"
+/* Pasted paths do not say which patterns selected them. */
+#define PASTED_PATHS	"(pasted)"
 
 /* A place in the source. */
 struct place {
@@ -39,6 +42,14 @@ struct local {
 	long long size;
 };
 
+/* What debug information says about a frame. */
+struct source {
+	struct place *places;	/* innermost first; all but the last are inlined */
+	size_t nr_places;
+	struct local *locals;	/* largest first */
+	size_t nr_locals;
+};
+
 struct frame {
 	long long row;		/* as numbered in the table: rises, with gaps */
 	long long depth;
@@ -48,12 +59,7 @@ struct frame {
 	long long offset;
 	long long length;
 	struct strings stale;
-
-	/* From debug information. */
-	struct place *places;	/* innermost first; all but the last are inlined */
-	size_t nr_places;
-	struct local *locals;	/* largest first */
-	size_t nr_locals;
+	struct source source;
 };
 
 struct tail_call {
@@ -79,6 +85,43 @@ struct record {
 	struct tail_call *tail_calls;
 	size_t nr_tail_calls;
 	struct strings warnings;
+
+	/* Only a path has these. */
+	const char *from;	/* its way in */
+	const char *from_module;
+	long long from_bytes;	/* from the top of the way in's frame to row 0's depth */
+	long long reach;	/* the greatest of any selected function beneath it */
+	const char *reach_function;
+
+	/* Only a half has these. See estimates.h. */
+	const char *join;
+	const char *class;	/* "fs", "nofs" or "noio" */
+	const char *half;	/* "upper" or "lower" */
+	long long join_bytes;	/* from the top of the join's frame to row 0's depth */
+};
+
+struct records {
+	struct record *at;
+	size_t count;
+};
+
+/* A selected function that ran. */
+struct function {
+	const char *function;
+	const char *module;
+	long long size;
+	long long reach;
+	const char *from;	/* the way in that gave it this reach */
+	struct source source;
+};
+
+/* The deepest that the bottom of a selected function's frame has been. */
+struct frame_depth {
+	long long depth;
+	long long stack_size;
+	const char *stack;
+	const char *function;
+	const char *module;
 };
 
 struct watermark {
@@ -87,6 +130,11 @@ struct watermark {
 	long long pid;
 	const char *comm;
 	bool exited;
+};
+
+struct watermarks {
+	struct watermark *at;
+	size_t count;
 };
 
 struct counter {
@@ -103,18 +151,33 @@ struct budget {
 struct trace {
 	struct record *records;
 	size_t nr_records;
-	struct watermark *watermarks;
-	size_t nr_watermarks;
+	struct records paths, steady_paths;
+	struct records halves;
+	struct function *functions;
+	size_t nr_functions;
+	struct frame_depth *frame_depths;
+	size_t nr_frame_depths;
+	struct watermarks watermarks;
+	struct watermarks new_watermarks;	/* of the tasks that started in the run */
 	struct counter *missed;
 	size_t nr_missed;
 
 	/* How it was taken. */
 	const char *kernel;
+	const char *build;	/* what "uname -vm" prints */
+	const char *build_id;
 	const char *through;
 	const char *filter;
+	const char *paths_from;	/* NULL if no paths were kept */
+	const char *cgroup;
+	const char *random_offset;	/* "on" or "off", if that is known */
+	bool joins;		/* halves were kept */
+	struct strings absent_joins;
+	long long exception_frame;	/* what an interrupt pushes; unknown unless positive */
+	struct strings blind;	/* why the run cannot vouch for its result */
 	struct strings command;
 	const char *failure;	/* how the command failed, if it did */
-	struct budget budget;
+	struct budget budget, estimate_budget;
 };
 
 /* A scalar member, described for the code that reads and writes it by name. */
@@ -131,7 +194,8 @@ struct field {
 
 /* Each ends with an entry that has no key. */
 extern const struct field trace_fields[], trailer_fields[], frame_fields[],
-	place_fields[], local_fields[], tail_call_fields[], watermark_fields[];
+	place_fields[], local_fields[], tail_call_fields[], watermark_fields[],
+	path_fields[], half_fields[], function_fields[], frame_depth_fields[];
 
 static inline void *field_in(const void *object, const struct field *field)
 {
@@ -140,10 +204,26 @@ static inline void *field_in(const void *object, const struct field *field)
 
 struct record *trace_add_record(struct trace *trace);
 
+/* Whether paths were kept for the user's own code, and not just for system calls. */
+bool trace_is_scoped(const struct trace *trace);
+
+/* Return the first setting that made the two traces record different things, or NULL. */
+const char *scope_difference(const struct trace *a, const struct trace *b);
+
+/* Return one of the missed_* counters. */
+long long trace_missed(const struct trace *trace, const char *name);
+
+/* Sort watermarks with the deepest first, and keep the 16 deepest. */
+void watermarks_trim(struct watermarks *marks);
+int compare_watermarks(const void *left, const void *right);
+
 static inline long long record_depth(const struct record *record)
 {
 	return record->frames[0].depth;
 }
+
+/* Return how many rows lie in the innermost @bytes of a stack, which is at least one. */
+size_t rows_within(const struct record *record, long long bytes);
 
 bool record_on_irq_stack(const struct record *record);
 
@@ -154,5 +234,23 @@ const struct record *trace_deepest(const struct trace *trace, bool irq);
 const char *source_name(const struct frame *frame);
 /* This gives the name as written with its module, as in "foo.isra.0 [bar]". */
 const char *symbol_name(const struct frame *frame);
+const char *name_in_module(const char *name, const char *module);
+
+bool name_matches(const char *name, const char *const *globs, size_t count);
+
+/* What identifies a function from one build to the next. */
+struct key {
+	const char *name;	/* as in the source */
+	const char *module;
+};
+
+struct key key_of(const char *symbol, const char *module);
+struct key frame_key(const struct frame *frame);
+const char *key_name(struct key key);
+
+/* These two work on any structure whose first member is a key. */
+int compare_keys(const void *left, const void *right);
+/* Return the first element with this key in an array that is sorted by key, or NULL. */
+void *find_key(struct key key, const void *array, size_t count, size_t size);
 
 #endif

@@ -8,6 +8,7 @@
 #include "read/input.h"
 #include "read/saved.h"
 #include "read/scan.h"
+#include "read/table_kinds.h"
 #include "read/tables.h"
 #include "util/message.h"
 #include "util/read_file.h"
@@ -75,7 +76,7 @@ int trace_parse(struct trace *trace, char *text, size_t len, const char *name)
 	if (!tables)
 		return fail("%s: no stack table found; expected stackhog's JSON, or rows like \"%s\"",
 			    name, "0)  2296  64  kthread+0xd2/0x100");
-	return tables < 0 ? -1 : 0;
+	return tables < 0 ? -1 : separate_tables(trace, name);
 }
 
 int trace_load(struct trace *trace, const char *path)

@@ -17,10 +17,22 @@ struct patterns {
 	size_t count;
 };
 
+struct counters {
+	struct counter *at;
+	size_t count;
+};
+
 /*
  * Each of these overwrites @text, and fails on a line that it does not
  * understand. @name is for messages.
  */
 int parse_patterns(struct patterns *patterns, char *text, const char *name);
+int parse_functions(struct trace *trace, char *text, const char *name);
+int parse_frame_depths(struct trace *trace, char *text, const char *name);
+int parse_watermarks(struct watermarks *marks, char *text, const char *name);
+int parse_stats(struct counters *stats, char *text, const char *name);
+
+/* Return the value of a counter, or UNKNOWN if there is none of that name. */
+long long counter_value(const struct counters *stats, const char *name);
 
 #endif

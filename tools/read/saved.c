@@ -3,6 +3,7 @@
 #include <json.h>
 #include <string.h>
 
+#include "model/estimates.h"
 #include "read/amounts.h"
 #include "read/saved.h"
 #include "util/message.h"
@@ -17,6 +18,7 @@ struct reader {
 	const char *name;
 	size_t rows;
 	/* Where we are, for messages. */
+	const char *list;
 	long long record, frame;
 	bool failed;
 };
@@ -29,9 +31,10 @@ static void reject(struct reader *reader, const char *key, const char *why)
 	if (reader->failed)
 		return;
 	if (reader->record != UNKNOWN)
-		where = pool_printf("records[%lld]: ", reader->record);
+		where = pool_printf("%s[%lld]: ", reader->list, reader->record);
 	if (reader->frame != UNKNOWN)
-		where = pool_printf("records[%lld].frames[%lld]: ", reader->record, reader->frame);
+		where = pool_printf("%s[%lld].frames[%lld]: ", reader->list, reader->record,
+				    reader->frame);
 	fail("%s: %s\"%s\" %s", reader->name, where, key, why);
 	reader->failed = true;
 }
@@ -134,6 +137,14 @@ static void *get_list(struct reader *reader, json_object *object, const char *ke
 	return array;
 }
 
+static void read_source(struct reader *reader, json_object *object, struct source *source)
+{
+	source->places = get_list(reader, object, "source", place_fields,
+				  sizeof(*source->places), &source->nr_places);
+	source->locals = get_list(reader, object, "locals", local_fields,
+				  sizeof(*source->locals), &source->nr_locals);
+}
+
 static void read_frame(struct reader *reader, json_object *object, struct record *record)
 {
 	long long next_row = record->nr_frames ? record->frames[record->nr_frames - 1].row + 1 : 0;
@@ -142,10 +153,7 @@ static void read_frame(struct reader *reader, json_object *object, struct record
 	reader->frame = record->nr_frames - 1;
 	get_fields(reader, object, frame, frame_fields);
 	get_strings(reader, object, "stale", &frame->stale);
-	frame->places = get_list(reader, object, "source", place_fields,
-				 sizeof(*frame->places), &frame->nr_places);
-	frame->locals = get_list(reader, object, "locals", local_fields,
-				 sizeof(*frame->locals), &frame->nr_locals);
+	read_source(reader, object, &frame->source);
 
 	if (frame->row == UNKNOWN)
 		frame->row = next_row;
@@ -158,13 +166,11 @@ static void read_frame(struct reader *reader, json_object *object, struct record
 						     commas(MAX_ROWS)));
 }
 
-static void read_record(struct reader *reader, json_object *object, struct trace *trace)
+static void read_record(struct reader *reader, json_object *object, struct record *record)
 {
-	struct record *record = trace_add_record(trace);
 	long long depth;
 	json_object *item;
 
-	reader->record = trace->nr_records - 1;
 	get_fields(reader, object, record, trailer_fields);
 	depth = get_number(reader, object, "depth", false);
 	record->entries = get_number(reader, object, "entries", false);
@@ -179,7 +185,53 @@ static void read_record(struct reader *reader, json_object *object, struct trace
 		reject(reader, "frames", "is missing or empty");
 	else if (depth != UNKNOWN && depth != record_depth(record))
 		reject(reader, "depth", "differs from the first frame's");
-	reader->record = UNKNOWN;
+}
+
+static struct records read_records(struct reader *reader, json_object *root, const char *key,
+				   const struct field *more_fields)
+{
+	struct trace found = {};
+	json_object *item;
+
+	reader->list = key;
+	while ((item = element(reader, root, key, found.nr_records, json_type_object))) {
+		struct record *record = trace_add_record(&found);
+
+		reader->record = found.nr_records - 1;
+		read_record(reader, item, record);
+		if (more_fields)
+			get_fields(reader, item, record, more_fields);
+		if (more_fields == half_fields && !reader->failed && !half_is_sound(record))
+			reject(reader, "half", "has a \"class\", \"half\" or \"join_bytes\" that cannot be right");
+		reader->record = UNKNOWN;
+	}
+	return (struct records){ found.records, found.nr_records };
+}
+
+static void read_selected_code(struct reader *reader, json_object *root, struct trace *trace)
+{
+	json_object *item;
+
+	trace->paths = read_records(reader, root, "paths", path_fields);
+	trace->steady_paths = read_records(reader, root, "steady_paths", path_fields);
+	if (!trace->paths_from && (trace->paths.count || trace->steady_paths.count))
+		reject(reader, "paths_from", "is missing, although there are paths");
+
+	while ((item = element(reader, root, "functions", trace->nr_functions, json_type_object))) {
+		struct function *function = append(trace->functions, trace->nr_functions);
+
+		get_fields(reader, item, function, function_fields);
+		read_source(reader, item, &function->source);
+	}
+	trace->frame_depths = get_list(reader, root, "frame_depths", frame_depth_fields,
+				       sizeof(*trace->frame_depths), &trace->nr_frame_depths);
+}
+
+static void read_watermarks(struct reader *reader, json_object *root, const char *key,
+			    struct watermarks *marks)
+{
+	marks->at = get_list(reader, root, key, watermark_fields, sizeof(*marks->at),
+			     &marks->count);
 }
 
 static void read_missed(struct reader *reader, json_object *missed, struct trace *trace)
@@ -196,11 +248,19 @@ static void read_missed(struct reader *reader, json_object *missed, struct trace
 	}
 }
 
+static void read_budget(struct reader *reader, json_object *root, const char *key,
+			struct budget *budget)
+{
+	const char *text = text_of(member(reader, root, key, json_type_string, false));
+
+	if (text && !budget_parse(budget, text))
+		reject(reader, key, "is neither bytes nor a percentage");
+}
+
 static void read_trace(struct reader *reader, json_object *root, struct trace *trace)
 {
 	long long version = get_number(reader, root, "version", true);
-	const char *budget;
-	json_object *item;
+	struct records records;
 
 	if (version > SAVED_VERSION)
 		reject(reader, "version",
@@ -210,18 +270,23 @@ static void read_trace(struct reader *reader, json_object *root, struct trace *t
 		reject(reader, "version", "must be at least 1");
 
 	member(reader, root, "records", json_type_array, true);
-	while ((item = element(reader, root, "records", trace->nr_records, json_type_object)))
-		read_record(reader, item, trace);
+	records = read_records(reader, root, "records", NULL);
+	trace->records = records.at;
+	trace->nr_records = records.count;
 
 	get_fields(reader, root, trace, trace_fields);
 	get_strings(reader, root, "command", &trace->command);
-	trace->watermarks = get_list(reader, root, "watermarks", watermark_fields,
-				     sizeof(*trace->watermarks), &trace->nr_watermarks);
+	get_strings(reader, root, "blind", &trace->blind);
+	read_selected_code(reader, root, trace);
+	read_watermarks(reader, root, "watermarks", &trace->watermarks);
+	read_watermarks(reader, root, "new_watermarks", &trace->new_watermarks);
 	read_missed(reader, member(reader, root, "missed", json_type_object, false), trace);
+	read_budget(reader, root, "budget", &trace->budget);
 
-	budget = text_of(member(reader, root, "budget", json_type_string, false));
-	if (budget && !budget_parse(&trace->budget, budget))
-		reject(reader, "budget", "is neither bytes nor a percentage");
+	trace->halves = read_records(reader, root, "halves", half_fields);
+	get_strings(reader, root, "absent_joins", &trace->absent_joins);
+	trace->exception_frame = get_number(reader, root, "exception_frame", false);
+	read_budget(reader, root, "estimate_budget", &trace->estimate_budget);
 }
 
 static bool too_many_values(const char *text, size_t len)

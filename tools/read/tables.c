@@ -239,15 +239,24 @@ static void add_tail_call(struct record *record, const char *value)
 	strings_add(&record->warnings, pool_printf("tail call: %s", rest_of_line(value)));
 }
 
+static const struct field *scan_field(const char *p, const struct field *field)
+{
+	while (field->key && !scan_key(p, field->key))
+		field++;
+	return field;
+}
+
 static bool take_trailer(struct parser *parser, const char *p)
 {
-	const struct field *field = trailer_fields;
+	const struct field *field = scan_field(p, trailer_fields);
 	struct record *record = parser->record;
 	const char *tail_call = scan_key(p, "tail_call");
 	const char *warning = scan_key(p, "warning");
 
-	while (field->key && !scan_key(p, field->key))
-		field++;
+	if (!field->key)
+		field = scan_field(p, path_fields);
+	if (!field->key)
+		field = scan_field(p, half_fields);
 	if (!field->key && !tail_call && !warning)
 		return false;
 
@@ -284,7 +293,7 @@ static const char *take_comment(struct parser *parser, const char *p)
 	return end;
 }
 
-bool parse_watermark(struct trace *trace, const char *line)
+bool parse_watermark(struct watermarks *marks, const char *line)
 {
 	struct watermark mark = {};
 	const char *p, *minus;
@@ -298,7 +307,7 @@ bool parse_watermark(struct trace *trace, const char *line)
 
 	mark.exited = minus;
 	mark.comm = rest_of_line(p);
-	*append(trace->watermarks, trace->nr_watermarks) = mark;
+	*append(marks->at, marks->count) = mark;
 	return true;
 }
 
@@ -310,7 +319,7 @@ static void parse_line(struct parser *parser, const char *p)
 
 	parser->previous = parser->current;
 	parser->current = SEEN_OTHER;
-	if (parser->previous == SEEN_WATERMARK && parse_watermark(parser->trace, p)) {
+	if (parser->previous == SEEN_WATERMARK && parse_watermark(&parser->trace->watermarks, p)) {
 		parser->current = SEEN_WATERMARK;
 		count_item(parser);
 		return;

@@ -12,7 +12,7 @@
  */
 int parse_tables(struct trace *trace, char *text, size_t len, const char *name);
 
-/* Add a "used size pid comm" line to @trace, if that is what @line is. */
-bool parse_watermark(struct trace *trace, const char *line);
+/* Add a "used size pid comm" line to @marks, if that is what @line is. */
+bool parse_watermark(struct watermarks *marks, const char *line);
 
 #endif

@@ -11,7 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/diff.h"
+#include "diff/diff.h"
+#include "model/merge.h"
 #include "read/input.h"
 #include "read/saved.h"
 #include "util/printable.h"
@@ -26,6 +27,7 @@ static const char *const tokens[] = {
 	"+0x", "/0x", "[", "]", " [mod]", "(null)", ".isra.0", "? f+0x1/0x2", "<&;\"'>", "\\",
 	"Depth Size Location (3 entries)\n", "# comm: ", "# stack: irq\n", "# stack-size: ",
 	"# tail-call: f before row ", "# used size pid comm\n9000 16384 -1 x\n",
+	"# from: f\n# from-bytes: ", "# class: nofs\n", "schedule", "do_shrink_slab",
 	"do_syscall_64", "{", "}", ",", "\"", "null", "1e99", "\\u0000", "\\ud800",
 };
 
@@ -110,7 +112,7 @@ static char *json_of(const struct trace *trace, size_t *len)
 	char *json;
 	FILE *out = must(open_memstream(&json, len));
 
-	print_json(out, trace);
+	print_json(out, trace, true);
 	fclose(out);
 	return json;
 }
@@ -131,6 +133,8 @@ static void check_round_trip(const struct trace *trace)
 static void check_printers(const struct trace *trace, const struct trace *sample)
 {
 	struct comparison comparison = compare_traces(sample, trace, 0);
+	struct trace parts[] = { *sample, *trace }, merged = {};
+	char *names[] = { "sample", "mutant" };
 	char *text, *rest;
 	size_t len;
 	FILE *out = must(open_memstream(&text, &len));
@@ -139,8 +143,12 @@ static void check_printers(const struct trace *trace, const struct trace *sample
 	print_svg(out, trace, true);
 	print_diff_text(out, &comparison);
 	print_diff_json(out, &comparison);
+	print_junit(out, trace, true);
+	print_diff_ktap(out, &comparison);
+	if (!merge_traces(&merged, parts, names, ARRAY_SIZE(parts)))
+		print_ktap(out, &merged, true);
 	if (!below(8)) {
-		print_folded(out, trace);
+		print_folded(out, trace, true);
 		print_diff_folded(out, &comparison);
 		print_diff_svg(out, &comparison);
 	}

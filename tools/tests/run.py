@@ -26,7 +26,7 @@ def main() -> int:
         result = unittest.TestResult()
         test.run(result)
         parts = test.id().replace("test_", "").split(".")
-        name = f"{number} command.{parts[0]}.{parts[-1]}"
+        name = f"{number} command.{'.'.join(parts)}"
         if not result.wasSuccessful():
             failed = True
             print(f"not ok {name}")

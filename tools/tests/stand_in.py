@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Plain files that stand in for the module's."""
+import json
+import struct
 import subprocess
 from typing import Any
 
@@ -65,3 +67,47 @@ class FirstRelease(Case):
         assert process.stdout
         self.assertEqual(process.stdout.readline(), b"ready\n")
         return process
+
+
+def elf_note(name: bytes, kind: int, value: bytes) -> bytes:
+    return (struct.pack("=III", len(name), len(value), kind) + name +
+            bytes(-len(name) % 4) + value + bytes(-len(value) % 4))
+
+
+class Tracer(FirstRelease):
+    """The files of today's module."""
+
+    ADDED = {"paths_from": "old_*", "cgroup": "/old", "joins": "0",
+             "hook": "callback"}
+
+    def setUp(self) -> None:
+        super().setUp()
+        for name, value in self.ADDED.items():
+            self.write(f"{PARAMETERS}/{name}", value + "\n")
+        counters = ("stack_max_size", "irq_stack_max_size", *SETTINGS,
+                    "paths_from", "cgroup", "joins")
+        self.show(
+            paths=table([]), steady_paths=table([]), joins=table([]),
+            functions="# reach size function from\n", patterns="# setting\n",
+            frame_depths="# depth size stack function\n",
+            new_watermarks="#  used   size     pid comm\n",
+            stats="missed_paths 0\nmissed_modules 0\nexception_frame 176\n"
+                  "loaded_at 123456789012345\n" +
+                  "".join(f"changes_{name} 1\n" for name in counters))
+        self.write("sys/kernel/notes", elf_note(b"Linux\0", 3, b"other") +
+                   elf_note(b"GNU\0", 3, bytes.fromhex("00c0ffee")))
+
+    def show(self, **files: str) -> None:
+        for name, text in files.items():
+            self.write(f"{DEBUGFS}/{name}", text)
+
+    def assert_restored(self) -> None:
+        super().assert_restored()
+        for name, value in self.ADDED.items():
+            self.assertEqual(self.setting(name), [value])
+
+    def save(self, name: str, *args: str, **files: str) -> Any:
+        """Save a run in which the module's files read as given."""
+        self.show(**files)
+        self.run_script(":", "-o", name, *args)
+        return json.loads((self.tmp / name).read_text())

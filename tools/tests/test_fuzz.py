@@ -11,7 +11,7 @@ class Fuzz(Case):
         runs = os.environ.get("FUZZ_RUNS", "1500")
         done = subprocess.run(
             [BUILD / "fuzz", os.environ.get("FUZZ_SEED", "1"), runs,
-             *sorted(DATA.glob("*.txt")), DATA / "version-1.json"],
+             *sorted(DATA.glob("*.txt")), *sorted(DATA.glob("*.json"))],
             # GCC's UBSan has its own runtime: let ASan keep the input for it.
             env=self.env | {"UBSAN_OPTIONS": "abort_on_error=1",
                             "ASAN_OPTIONS": "handle_abort=1"},

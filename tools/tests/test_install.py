@@ -31,11 +31,14 @@ class Install(Case):
         for args, message in (
                 ("", "Usage:"), ("frob", 'no command "frob"'),
                 ("run", "too few"), ("diff a", "too few"),
-                ("diff - -", "only one"), ("report a b", "too many"),
+                ("diff - -", "only one"), ("diff a b c", "too many"),
                 ("report --through=f", "no option --through"),
                 ("report -x", "no option -x"),
                 ("report --format", "needs a value"),
-                ("report --format=xml", "text, json, folded or svg"),
+                ("report --format=xml", "text, json, folded, svg, junit"),
+                ("run --own --cgroup=/a true", "either --own or --cgroup"),
+                ("run --hook=fast true", "callback or direct"),
+                ("run --paths= true", "not empty"),
                 ("diff --tolerance=5% a b", "takes bytes")):
             self.assertEqual(self.stackhog(*args.split(), status=2), "")
             self.assertIn(message, self.stderr)
@@ -55,7 +58,7 @@ class Install(Case):
         self.write("my trace.txt", "")
         self.assertEqual(self.complete("r"), ["report", "run"])
         self.assertEqual(self.complete("diff", "--format", "s"), ["svg"])
-        self.assertEqual(self.complete("run", "--format", "=", "j"), ["json"])
+        self.assertEqual(self.complete("run", "--format", "=", "js"), ["json"])
         self.assertEqual(self.complete("report", "my"), ["my trace.txt"])
         self.assertIn("mkdir", self.complete("run", "--", "mkdi"))
 

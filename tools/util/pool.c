@@ -85,6 +85,16 @@ void strings_add(struct strings *list, const char *s)
 	*append(list->at, list->count) = s;
 }
 
+struct strings strings_split(const char *text, const char *separators)
+{
+	char *rest = pool_printf("%s", text), *word;
+	struct strings list = {};
+
+	while ((word = strtok_r(rest, separators, &rest)))
+		strings_add(&list, word);
+	return list;
+}
+
 const char *strings_join(struct strings list, const char *separator)
 {
 	size_t size = 1;

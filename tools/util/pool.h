@@ -36,6 +36,8 @@ struct strings {
 };
 
 void strings_add(struct strings *list, const char *s);
+/* Return the words of @text, in order. */
+struct strings strings_split(const char *text, const char *separators);
 const char *strings_join(struct strings list, const char *separator);
 
 #endif

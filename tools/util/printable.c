@@ -65,6 +65,19 @@ const char *printable(const char *s)
 	return printable_n(s, strlen(s));
 }
 
+const char *xml(const char *s)
+{
+	char *escaped = pool_alloc(6 * strlen(s) + 1), *p = escaped;
+
+	for (; *s; s++) {
+		if (strchr("<>&\"'", *s))
+			p += sprintf(p, "&#%d;", *s);
+		else
+			*p++ = *s;
+	}
+	return escaped;
+}
+
 const char *shorten(const char *s, size_t max)
 {
 	const char *p = s, *last = s;

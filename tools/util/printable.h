@@ -18,6 +18,9 @@ size_t utf8_decode(const char *s, int *code);
 const char *printable(const char *s);
 const char *printable_n(const char *s, size_t len);
 
+/* Make printable text safe inside an XML element or attribute. */
+const char *xml(const char *s);
+
 /* At most @max characters of printable text, with an ellipsis if it was cut. */
 const char *shorten(const char *s, size_t max);
 

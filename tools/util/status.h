@@ -6,7 +6,7 @@
 enum status {
 	STATUS_OK,
 	STATUS_OVER,		/* over the budget or the tolerance */
-	STATUS_ERROR,		/* bad usage, bad input, or no tracer */
+	STATUS_ERROR,		/* bad usage, bad input, no tracer, or no verdict */
 	STATUS_COMMAND,		/* the measured command failed */
 };
 

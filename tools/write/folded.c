@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "model/diff.h"
+#include "diff/diff.h"
 #include "model/gaps.h"
 #include "util/message.h"
 #include "write/formats.h"
@@ -86,7 +86,7 @@ static void print_names(FILE *out, const struct path *path, size_t last)
 	}
 }
 
-int print_folded(FILE *out, const struct trace *trace)
+int print_folded(FILE *out, const struct trace *trace, __always_unused bool all)
 {
 	struct path *paths = pool_alloc(trace->nr_records * sizeof(*paths));
 

@@ -5,19 +5,28 @@
 
 #include <stdio.h>
 
-#include "model/diff.h"
+#include "diff/diff.h"
 
-/* With @all, recursion is not folded and hogs get a full report. */
-void print_text(FILE *out, const struct trace *trace, bool all);
-void print_diff_text(FILE *out, const struct comparison *comparison);
+/*
+ * With @all, recursion is not folded and nothing is left out for brevity. Each
+ * printer returns 0, or -1 after saying why it cannot print.
+ */
+int print_text(FILE *out, const struct trace *trace, bool all);
+int print_diff_text(FILE *out, const struct comparison *comparison);
 
-int print_folded(FILE *out, const struct trace *trace);
+int print_json(FILE *out, const struct trace *trace, bool all);
+int print_diff_json(FILE *out, const struct comparison *comparison);
+
+int print_folded(FILE *out, const struct trace *trace, bool all);
 int print_diff_folded(FILE *out, const struct comparison *comparison);
 
-void print_svg(FILE *out, const struct trace *trace, bool all);
-void print_diff_svg(FILE *out, const struct comparison *comparison);
+int print_svg(FILE *out, const struct trace *trace, bool all);
+int print_diff_svg(FILE *out, const struct comparison *comparison);
 
-void print_json(FILE *out, const struct trace *trace);
-void print_diff_json(FILE *out, const struct comparison *comparison);
+int print_junit(FILE *out, const struct trace *trace, bool all);
+int print_diff_junit(FILE *out, const struct comparison *comparison);
+
+int print_ktap(FILE *out, const struct trace *trace, bool all);
+int print_diff_ktap(FILE *out, const struct comparison *comparison);
 
 #endif

@@ -1,79 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Traces and comparisons as JSON. */
-#include <json.h>
-
-#include "model/budget.h"
-#include "model/diff.h"
+/* A trace as JSON, which can be read back. */
+#include "model/estimates.h"
 #include "model/gaps.h"
 #include "model/recursion.h"
 #include "write/formats.h"
-#include "write/sentences.h"
+#include "write/json_values.h"
+#include "write/notes.h"
 
-static json_object *put(json_object *object, const char *key, json_object *value)
+static void put_source(json_object *object, const struct source *source)
 {
-	if (json_object_object_add(object, key, value))
-		must(NULL);
-	return value;
-}
-
-static json_object *push(json_object *list, json_object *value)
-{
-	if (json_object_array_add(list, must(value)))
-		must(NULL);
-	return value;
-}
-
-static json_object *put_array(json_object *object, const char *key)
-{
-	return put(object, key, must(json_object_new_array()));
-}
-
-static void put_number(json_object *object, const char *key, long long n)
-{
-	put(object, key, n == UNKNOWN ? NULL : must(json_object_new_int64(n)));
-}
-
-static void put_string(json_object *object, const char *key, const char *s)
-{
-	put(object, key, s ? must(json_object_new_string(s)) : NULL);
-}
-
-static void put_bool(json_object *object, const char *key, bool b)
-{
-	put(object, key, must(json_object_new_boolean(b)));
-}
-
-static void put_fields(json_object *object, const void *from, const struct field *field)
-{
-	for (; field->key; field++) {
-		const void *slot = field_in(from, field);
-
-		if (field->type == FIELD_NUMBER)
-			put_number(object, field->key, *(const long long *)slot);
-		else if (field->type == FIELD_BOOL)
-			put_bool(object, field->key, *(const bool *)slot);
-		else
-			put_string(object, field->key, *(const char *const *)slot);
-	}
-}
-
-/* This and put_list() leave an empty list out. */
-static void put_strings(json_object *object, const char *key, struct strings strings)
-{
-	json_object *list = strings.count ? put_array(object, key) : NULL;
-
-	for (size_t i = 0; i < strings.count; i++)
-		push(list, json_object_new_string(strings.at[i]));
-}
-
-static void put_list(json_object *object, const char *key, const struct field *fields,
-		     const void *array, size_t size, size_t count)
-{
-	json_object *list = count ? put_array(object, key) : NULL;
-
-	for (size_t i = 0; i < count; i++)
-		put_fields(push(list, json_object_new_object()),
-			   (const char *)array + i * size, fields);
+	put_list(object, "source", place_fields, source->places,
+		 sizeof(*source->places), source->nr_places);
+	put_list(object, "locals", local_fields, source->locals,
+		 sizeof(*source->locals), source->nr_locals);
 }
 
 static void put_frame(json_object *object, const struct record *record, size_t i)
@@ -83,10 +22,7 @@ static void put_frame(json_object *object, const struct record *record, size_t i
 	put_fields(object, frame, frame_fields);
 	put_strings(object, "flags", frame_flags(record, i));
 	put_strings(object, "stale", frame->stale);
-	put_list(object, "source", place_fields, frame->places,
-		 sizeof(*frame->places), frame->nr_places);
-	put_list(object, "locals", local_fields, frame->locals,
-		 sizeof(*frame->locals), frame->nr_locals);
+	put_source(object, &frame->source);
 }
 
 static void put_recursion(json_object *object, const struct record *record)
@@ -104,11 +40,14 @@ static void put_recursion(json_object *object, const struct record *record)
 	}
 }
 
-static void put_record(json_object *object, const struct record *record)
+static void put_record(json_object *object, const struct record *record,
+		       const struct field *more_fields)
 {
 	json_object *frames;
 
 	put_number(object, "depth", record_depth(record));
+	if (more_fields)
+		put_fields(object, record, more_fields);
 	put_fields(object, record, trailer_fields);
 	put_number(object, "entries", record->entries);
 	put_bool(object, "hog", record->hog);
@@ -123,81 +62,86 @@ static void put_record(json_object *object, const struct record *record)
 		put_frame(push(frames, json_object_new_object()), record, i);
 }
 
-static json_object *new_document(void)
+static void put_records(json_object *root, const char *key, const struct records *records,
+			const struct field *more_fields)
 {
-	json_object *root = must(json_object_new_object());
+	json_object *list = records->count ? put_array(root, key) : NULL;
 
-	put_number(root, "version", SAVED_VERSION);
-	return root;
+	for (size_t i = 0; i < records->count; i++)
+		put_record(push(list, json_object_new_object()), &records->at[i], more_fields);
 }
 
-static void print_document(FILE *out, json_object *root)
+static void put_selected_code(json_object *root, const struct trace *trace)
 {
-	int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-		    JSON_C_TO_STRING_NOSLASHESCAPE;
+	json_object *list;
 
-	fputs(must((char *)json_object_to_json_string_ext(root, flags)), out);
-	fputc('\n', out);
-	json_object_put(root);
+	put_records(root, "paths", &trace->paths, path_fields);
+	put_records(root, "steady_paths", &trace->steady_paths, path_fields);
+
+	list = trace->nr_functions ? put_array(root, "functions") : NULL;
+	for (size_t i = 0; i < trace->nr_functions; i++) {
+		json_object *item = push(list, json_object_new_object());
+
+		put_fields(item, &trace->functions[i], function_fields);
+		put_source(item, &trace->functions[i].source);
+	}
+	put_list(root, "frame_depths", frame_depth_fields, trace->frame_depths,
+		 sizeof(*trace->frame_depths), trace->nr_frame_depths);
 }
 
-void print_json(FILE *out, const struct trace *trace)
+static void put_estimates(json_object *root, const struct trace *trace)
+{
+	struct estimates estimates = estimates_of(trace);
+	json_object *list = estimates.count ? put_array(root, "estimates") : NULL;
+
+	for (size_t i = 0; i < estimates.count; i++) {
+		const struct estimate *estimate = &estimates.at[i];
+		json_object *item = push(list, json_object_new_object());
+
+		put_string(item, "join", estimate->record.join);
+		put_string(item, "class", estimate->record.class);
+		put_number(item, "upper", estimate->upper);
+		put_number(item, "lower", estimate->lower);
+		put_number(item, "join_row", estimate->record.frames[estimate->lower_rows - 1].row);
+		put_bool(item, "reclaims", estimate->reclaims);
+		put_record(item, &estimate->record, NULL);
+	}
+	put_records(root, "halves", &trace->halves, half_fields);
+	put_strings(root, "absent_joins", trace->absent_joins);
+	put_number(root, "exception_frame",
+		   trace->exception_frame > 0 ? trace->exception_frame : UNKNOWN);
+}
+
+static void put_watermarks(json_object *root, const char *key, const struct watermarks *marks)
+{
+	put_list(root, key, watermark_fields, marks->at, sizeof(*marks->at), marks->count);
+}
+
+int print_json(FILE *out, const struct trace *trace, __always_unused bool all)
 {
 	json_object *root = new_document(), *records, *missed;
+	struct charge estimate = estimate_charge(trace);
 
 	put_fields(root, trace, trace_fields);
 	put_strings(root, "command", trace->command);
 	put_string(root, "budget", trace->budget.text);
 	put_bool(root, "over_budget", budget_exceeded(trace));
+	put_string(root, "estimate_budget", trace->estimate_budget.text);
+	put_bool(root, "over_estimate_budget", charge_is_over(&estimate));
+	put_strings(root, "blind", trace->blind);
 	put_strings(root, "notes", trace_notes(trace));
 
 	records = put_array(root, "records");
 	for (size_t i = 0; i < trace->nr_records; i++)
-		put_record(push(records, json_object_new_object()), &trace->records[i]);
+		put_record(push(records, json_object_new_object()), &trace->records[i], NULL);
+	put_selected_code(root, trace);
+	put_estimates(root, trace);
 
-	put_list(root, "watermarks", watermark_fields, trace->watermarks,
-		 sizeof(*trace->watermarks), trace->nr_watermarks);
+	put_watermarks(root, "watermarks", &trace->watermarks);
+	put_watermarks(root, "new_watermarks", &trace->new_watermarks);
 	missed = put(root, "missed", must(json_object_new_object()));
 	for (size_t i = 0; i < trace->nr_missed; i++)
 		put_number(missed, trace->missed[i].name, trace->missed[i].count);
 	print_document(out, root);
-}
-
-static void put_pair(json_object *object, const struct pair *pair)
-{
-	json_object *changes;
-
-	put_string(object, "stack", record_on_irq_stack(pair->new) ? "irq" : "task");
-	put_number(object, "old_depth", record_depth(pair->old));
-	put_number(object, "new_depth", record_depth(pair->new));
-	put_number(object, "random_offset", pair->discount);
-	put_number(object, "growth", pair->growth);
-
-	changes = put_array(object, "changes");
-	for (size_t i = 0; i < pair->nr_changes; i++) {
-		const struct change *change = &pair->changes[i];
-		json_object *item = push(changes, json_object_new_object());
-
-		put_string(item, "function", change->function);
-		put_string(item, "module", change->module);
-		put_string(item, "change", change_names[change->kind]);
-		put_number(item, "old_size", change->old_bytes);
-		put_number(item, "new_size", change->new_bytes);
-		put_number(item, "old_frames", change->old_frames);
-		put_number(item, "new_frames", change->new_frames);
-		put_number(item, "growth", change->growth);
-	}
-}
-
-void print_diff_json(FILE *out, const struct comparison *comparison)
-{
-	json_object *root = new_document(), *stacks;
-
-	put_number(root, "tolerance", comparison->tolerance);
-	put_bool(root, "over_tolerance", comparison->exceeded);
-	put_strings(root, "notes", comparison->notes);
-	stacks = put_array(root, "stacks");
-	for (size_t i = 0; i < comparison->nr_pairs; i++)
-		put_pair(push(stacks, json_object_new_object()), &comparison->pairs[i]);
-	print_document(out, root);
+	return 0;
 }

@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Put findings into words. */
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "model/recursion.h"
+#include "model/luck.h"
 #include "util/numbers.h"
+#include "util/printable.h"
 #include "write/sentences.h"
 
-/*
- * A watermark is always somewhat past the traced maximum, by a leaf's frame
- * and the tracer's own. Only more than this is worth a word.
- */
-#define WATERMARK_SLACK	1024
+#define MOST_NAMES	6
 
-static const char *task_name(const struct record *record)
+const char *task_name(const struct record *record)
 {
 	const char *comm = record->comm && *record->comm ? record->comm : "A task";
 
@@ -73,40 +72,139 @@ const char *cycle_summary(const struct cycle *cycle)
 			   plural(cycle->bytes, "byte"), plural(cycle->turns, "turn"));
 }
 
-static void add_watermark_note(struct strings *list, const struct trace *trace)
+const char *charge_verdict(const struct charge *charge)
 {
-	const struct record *traced = trace_deepest(trace, false);
-	const struct watermark *top = NULL;
-	const char *beyond = "though no task stack was recorded";
-
-	for (size_t i = 0; i < trace->nr_watermarks; i++)
-		if (!top || trace->watermarks[i].used > top->used)
-			top = &trace->watermarks[i];
-	if (!top || (traced && top->used - record_depth(traced) <= WATERMARK_SLACK))
-		return;
-
-	if (traced)
-		beyond = pool_printf("%s beyond the traced maximum",
-				     commas(top->used - record_depth(traced)));
-	strings_add(list, pool_printf("The watermark of %s (pid %lld%s) is at %s of %s bytes, %s. %s",
-				      top->comm, top->pid, top->exited ? ", exited" : "",
-				      commas(top->used), commas(top->stack_size), beyond,
-				      "It went there in a leaf function, in code that was not traced, or before the last reset; see watermark_trace."));
+	return pool_printf("%c%s is %s deep", toupper((unsigned char)*charge->what),
+			   charge->what + 1, plural(charge->depth, "byte"));
 }
 
-struct strings trace_notes(const struct trace *trace)
+const char *limit_summary(const struct budget *budget, const struct charge *charge)
 {
-	struct strings list = {};
+	const char *amount = plural(charge->limit, "byte");
 
-	if (trace->through)
-		strings_add(&list, pool_printf("Only stacks that pass through %s were recorded.",
-					       trace->through));
-	if (trace->filter)
-		strings_add(&list, pool_printf("Depth was sampled only in: %s", trace->filter));
-	add_watermark_note(&list, trace);
-	for (size_t i = 0; i < trace->nr_missed; i++)
-		strings_add(&list, pool_printf("The tracer could not record %s (%s).",
-					       plural(trace->missed[i].count, "event"),
-					       trace->missed[i].name));
-	return list;
+	if (budget->relative)
+		amount = pool_printf("%s (%s)", budget->text, amount);
+	if (charge_is_over(charge))
+		return pool_printf("of %s by %s", amount,
+				   plural(charge->depth - charge->limit, "byte"));
+	return pool_printf("of %s, with %s to spare", amount, commas(charge->limit - charge->depth));
+}
+
+const char *path_verdict(const struct record *path)
+{
+	return pool_printf("%s used %s with what it calls, down to a depth of %s",
+			   name_in_module(path->from, path->from_module),
+			   plural(path->from_bytes, "byte"), commas(record_depth(path)));
+}
+
+const char *estimate_verdict(const struct estimate *estimate)
+{
+	const struct record *record = &estimate->record;
+	const char *amount = plural(record_depth(record), "byte");
+
+	if (record->stack_size > 0)
+		amount = pool_printf("%s of %s bytes (%s)", commas(record_depth(record)),
+				     commas(record->stack_size),
+				     percent(record_depth(record), record->stack_size));
+	return pool_printf("Estimate: %s could reach %s", task_name(record), amount);
+}
+
+const char *estimate_halves(const struct estimate *estimate)
+{
+	return pool_printf("%s down to %s (class %s), and %s seen beneath it",
+			   plural(estimate->upper, "byte"), estimate->record.join,
+			   estimate->record.class, commas(estimate->lower));
+}
+
+const char *estimate_extras(const struct trace *trace, const struct estimate *estimate)
+{
+	long long depth = record_depth(&estimate->record), frame = trace->exception_frame;
+
+	if (frame <= 0)
+		return pool_printf("A WARN() at the deepest point would add about %s bytes, making %s. An interrupt's frame would add its saved registers.",
+				   commas(WARN_BYTES), commas(depth + WARN_BYTES));
+	return pool_printf("At the deepest point an interrupt's frame would add %s, making %s. A WARN() there would add about %s, making %s.",
+			   plural(frame, "byte"), commas(depth + frame), commas(WARN_BYTES),
+			   commas(depth + WARN_BYTES));
+}
+
+static const char *listed(struct strings names)
+{
+	size_t count = names.count;
+
+	if (count <= MOST_NAMES)
+		return strings_join(names, ", ");
+	names.count = MOST_NAMES;
+	return pool_printf("%s and %s more", strings_join(names, ", "), commas(count - MOST_NAMES));
+}
+
+static const char *regression_cause(const struct regression *regression, const char *growth)
+{
+	const char *function = key_name(regression->function);
+
+	if (regression->kind == REGRESSION_FRAME)
+		return pool_printf("The frame of %s grew by %s", function, growth);
+	if (regression->kind == REGRESSION_REACH)
+		return pool_printf("The chain of calls down to %s grew by %s", function, growth);
+	if (regression->kind == REGRESSION_CALL)
+		return pool_printf("%s makes a new call to %s, and the path grew by %s", function,
+				   key_name(regression->callee), growth);
+	if (regression->callee.name)
+		return pool_printf("The path through the call from %s to %s grew by %s", function,
+				   key_name(regression->callee), growth);
+	return pool_printf("The path through %s grew by %s", function, growth);
+}
+
+const char *regression_summary(const struct regression *regression)
+{
+	const char *s = regression_cause(regression,
+					 pool_printf("%s (%s -> %s)",
+						     plural(regression_growth(regression), "byte"),
+						     commas(regression->old_bytes),
+						     commas(regression->new_bytes)));
+
+	if (regression->from.name)
+		s = pool_printf("%s, from the way in %s", s, key_name(regression->from));
+	if (regression->new_functions.count)
+		s = pool_printf("%s. New functions: %s", s, listed(regression->new_functions));
+	if (regression->also_from.count)
+		s = pool_printf("%s. It is also beneath %s", s, listed(regression->also_from));
+	return pool_printf("%s.", s);
+}
+
+const char *pair_summary(const struct pair *pair)
+{
+	return pool_printf("The %s stack %s (%s -> %s)",
+			   record_on_irq_stack(pair->new) ? "interrupt" : "task",
+			   !pair->growth ? "is unchanged" :
+			   pool_printf("%s by %s", pair->growth > 0 ? "grew" : "shrank",
+				       plural(llabs(pair->growth), "byte")),
+			   commas(record_depth(pair->old)), commas(record_depth(pair->new)));
+}
+
+const char *way_remark(const struct way_change *change)
+{
+	const struct way *further;
+	const struct frame *luck;
+
+	if (!change->old || !change->new)
+		return pool_printf("ran only in the %s run", change->old ? "old" : "new");
+	if (change->wrapper)
+		return pool_printf("compared with %s, which it now calls", key_name(change->old->key));
+	if (!differs_by_luck(change))
+		return NULL;
+
+	further = change->old->path->from_bytes > change->new->path->from_bytes ? change->old :
+		  change->new;
+	luck = cut_path(further->path).luck;
+	return luck ? pool_printf("differs by luck, beneath %s", source_name(luck)) :
+		      "differs by luck";
+}
+
+const char *selection_name(const struct trace *trace)
+{
+	if (!trace_is_scoped(trace))
+		return "system calls";
+	return strcmp(trace->paths_from, PASTED_PATHS) ? shorten(trace->paths_from, 60) :
+	       "the selected code";
 }

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Work out what changed between two traces. */
+/* Compare two whole stacks, function by function. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/diff.h"
-#include "model/gaps.h"
+#include "diff/diff.h"
 #include "model/groups.h"
 #include "model/luck.h"
 
@@ -70,7 +69,7 @@ static int by_kind_and_growth(const void *left, const void *right)
 	       strcmp(a->function, b->function);
 }
 
-static void compare_records(struct pair *pair)
+void compare_records(struct pair *pair)
 {
 	struct groups old = group_frames(pair->old, BY_FUNCTION);
 	struct groups new = group_frames(pair->new, BY_FUNCTION);
@@ -87,45 +86,4 @@ static void compare_records(struct pair *pair)
 			   order >= 0 ? &new.at[j++] : NULL);
 	}
 	sort(pair->changes, pair->nr_changes, sizeof(*pair->changes), by_kind_and_growth);
-}
-
-static void add_doubts(struct strings *notes, const struct record *record, const char *side)
-{
-	struct strings problems = record_problems(record);
-
-	for (size_t i = 0; i < problems.count; i++)
-		strings_add(notes, pool_printf("In the %s run: %s", side, problems.at[i]));
-	if (!compare_strings(record->sizes, "approximate"))
-		strings_add(notes, pool_printf("In the %s run: Frame sizes are approximate.", side));
-}
-
-struct comparison compare_traces(const struct trace *old, const struct trace *new,
-				 long long tolerance)
-{
-	struct comparison result = { .tolerance = tolerance };
-
-	for (int irq = 0; irq <= 1; irq++) {
-		struct pair pair = {
-			.old = trace_deepest(old, irq),
-			.new = trace_deepest(new, irq),
-		};
-
-		if (pair.old && pair.new) {
-			compare_records(&pair);
-			add_doubts(&result.notes, pair.old, "old");
-			add_doubts(&result.notes, pair.new, "new");
-			result.exceeded |= tolerance != UNKNOWN && pair.growth > tolerance;
-			result.pairs[result.nr_pairs++] = pair;
-		} else if (pair.old || pair.new) {
-			strings_add(&result.notes,
-				    pool_printf("Only the %s run has %s stack, so it is not compared.",
-						pair.old ? "old" : "new",
-						irq ? "an interrupt" : "a task"));
-		}
-	}
-
-	if (compare_strings(old->through, new->through) ||
-	    compare_strings(old->filter, new->filter))
-		strings_add(&result.notes, "The runs had different through or filter settings.");
-	return result;
 }

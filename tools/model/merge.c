@@ -1,0 +1,294 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Merge traces, keeping what one long run would have kept. */
+#include <string.h>
+
+#include "model/budget.h"
+#include "model/estimates.h"
+#include "model/merge.h"
+#include "util/message.h"
+#include "util/printable.h"
+
+#define extend(array, count, more, nr_more) do {			\
+	for (size_t __i = 0; __i < (nr_more); __i++)			\
+		*append(array, count) = (more)[__i];			\
+} while (0)
+
+/* How to reduce a list to one element for each thing in it. */
+struct reduction {
+	size_t size;
+	int (*identify)(const void *a, const void *b);
+	int (*best_first)(const void *a, const void *b);
+	/* This may move something from an element that is dropped to one that is kept. */
+	void (*salvage)(void *best, const void *other);
+};
+
+/* Return the new count. What is kept ends up with the best first. */
+static size_t reduce(void *array, size_t count, const struct reduction *how)
+{
+	char *elements = array, *spare = pool_alloc(how->size);
+	size_t kept = 0;
+
+	sort(array, count, how->size, how->identify);
+	for (size_t i = 0; i < count; i++) {
+		char *next = elements + i * how->size;
+		char *best = kept ? elements + (kept - 1) * how->size : NULL;
+
+		if (!best || how->identify(best, next)) {
+			memmove(elements + kept++ * how->size, next, how->size);
+			continue;
+		}
+		if (how->best_first(next, best) < 0) {
+			next = memcpy(spare, best, how->size);
+			memcpy(best, elements + i * how->size, how->size);
+		}
+		if (how->salvage)
+			how->salvage(best, next);
+	}
+	sort(array, kept, how->size, how->best_first);
+	return kept;
+}
+
+static int identify_record(const void *left, const void *right)
+{
+	const struct record *a = left, *b = right;
+
+	return compare_numbers(record_on_irq_stack(a), record_on_irq_stack(b)) ?:
+	       compare_numbers(a->stack_size, b->stack_size) ?:
+	       (record_on_irq_stack(a) ? 0 : compare_strings(a->comm, b->comm)) ?:
+	       /* Tables that name no task may be anybody's. */
+	       (record_on_irq_stack(a) || a->comm ? 0 :
+		compare_numbers(record_depth(a), record_depth(b)));
+}
+
+static int deepest_record(const void *a, const void *b)
+{
+	return compare_numbers(record_depth(b), record_depth(a)) ?: identify_record(a, b);
+}
+
+static int identify_path(const void *left, const void *right)
+{
+	const struct record *a = left, *b = right;
+
+	return strcmp(a->from, b->from) ?: compare_strings(a->from_module, b->from_module);
+}
+
+static int furthest_path(const void *left, const void *right)
+{
+	const struct record *a = left, *b = right;
+
+	return compare_numbers(b->from_bytes, a->from_bytes) ?:
+	       compare_numbers(record_depth(b), record_depth(a)) ?: identify_path(a, b);
+}
+
+static void salvage_reach(void *kept, const void *dropped)
+{
+	const struct record *other = dropped;
+	struct record *best = kept;
+
+	if (other->reach > best->reach) {
+		best->reach = other->reach;
+		best->reach_function = other->reach_function;
+	}
+}
+
+/* The size tells apart static functions that have the same name. */
+static int identify_function(const void *left, const void *right)
+{
+	const struct function *a = left, *b = right;
+
+	return strcmp(a->function, b->function) ?: compare_strings(a->module, b->module) ?:
+	       compare_numbers(a->size, b->size);
+}
+
+static int furthest_function(const void *left, const void *right)
+{
+	const struct function *a = left, *b = right;
+
+	return compare_numbers(b->reach, a->reach) ?: identify_function(a, b);
+}
+
+static int identify_stack(const void *left, const void *right)
+{
+	const struct frame_depth *a = left, *b = right;
+
+	return strcmp(a->stack, b->stack) ?: compare_numbers(a->stack_size, b->stack_size);
+}
+
+static int deepest_frame(const void *left, const void *right)
+{
+	const struct frame_depth *a = left, *b = right;
+
+	return compare_numbers(b->depth, a->depth) ?: identify_stack(a, b);
+}
+
+static int by_counter_name(const void *a, const void *b)
+{
+	return strcmp(((const struct counter *)a)->name, ((const struct counter *)b)->name);
+}
+
+static void add_counts(void *kept, const void *dropped)
+{
+	long long *count = &((struct counter *)kept)->count;
+
+	*count += ((const struct counter *)dropped)->count;
+	if (*count > MAX_NUMBER || *count < 0)
+		*count = MAX_NUMBER;
+}
+
+static void reduce_lists(struct trace *trace)
+{
+	static const struct reduction records = {
+		sizeof(struct record), identify_record, deepest_record, NULL
+	}, paths = {
+		sizeof(struct record), identify_path, furthest_path, salvage_reach
+	}, functions = {
+		sizeof(struct function), identify_function, furthest_function, NULL
+	}, frames = {
+		sizeof(struct frame_depth), identify_stack, deepest_frame, NULL
+	}, counters = {
+		sizeof(struct counter), by_counter_name, by_counter_name, add_counts
+	};
+	const struct record *deepest;
+
+	trace->nr_records = reduce(trace->records, trace->nr_records, &records);
+	trace->paths.count = reduce(trace->paths.at, trace->paths.count, &paths);
+	trace->steady_paths.count = reduce(trace->steady_paths.at, trace->steady_paths.count,
+					   &paths);
+	trace->nr_functions = reduce(trace->functions, trace->nr_functions, &functions);
+	trace->nr_frame_depths = reduce(trace->frame_depths, trace->nr_frame_depths, &frames);
+	trace->nr_missed = reduce(trace->missed, trace->nr_missed, &counters);
+	trace->halves = best_halves(&trace->halves);
+	watermarks_trim(&trace->watermarks);
+	watermarks_trim(&trace->new_watermarks);
+
+	deepest = trace_deepest(trace, false);
+	for (size_t i = 0; i < trace->nr_records; i++)
+		trace->records[i].hog = !record_on_irq_stack(&trace->records[i]) &&
+					&trace->records[i] != deepest;
+}
+
+static void add_lists(struct trace *to, const struct trace *from)
+{
+	extend(to->records, to->nr_records, from->records, from->nr_records);
+	extend(to->paths.at, to->paths.count, from->paths.at, from->paths.count);
+	extend(to->steady_paths.at, to->steady_paths.count, from->steady_paths.at,
+	       from->steady_paths.count);
+	extend(to->functions, to->nr_functions, from->functions, from->nr_functions);
+	extend(to->frame_depths, to->nr_frame_depths, from->frame_depths, from->nr_frame_depths);
+	extend(to->watermarks.at, to->watermarks.count, from->watermarks.at,
+	       from->watermarks.count);
+	/* These did not count in a run with --through, and must not start to. */
+	if (!from->through)
+		extend(to->new_watermarks.at, to->new_watermarks.count, from->new_watermarks.at,
+		       from->new_watermarks.count);
+	extend(to->halves.at, to->halves.count, from->halves.at, from->halves.count);
+	extend(to->missed, to->nr_missed, from->missed, from->nr_missed);
+}
+
+static const char *all_patterns(const char *a, const char *b)
+{
+	static const struct reduction words = { sizeof(char *), by_text, by_text, NULL };
+	struct strings list;
+
+	if (!a || !b || !strcmp(a, b))
+		return a ?: b;
+	list = strings_split(pool_printf("%s,%s", a, b), ", ");
+	list.count = reduce(list.at, list.count, &words);
+	return strings_join(list, ",");
+}
+
+/* The whole is narrowed only in the ways that every part was. */
+static void add_scope(struct trace *to, const struct trace *from)
+{
+	to->through = to->through && from->through ? all_patterns(to->through, from->through) : NULL;
+	to->filter = to->filter && from->filter ? all_patterns(to->filter, from->filter) : NULL;
+	to->cgroup = to->cgroup && from->cgroup ? all_patterns(to->cgroup, from->cgroup) : NULL;
+	to->paths_from = all_patterns(to->paths_from, from->paths_from);
+	to->joins |= from->joins;
+	if (!to->absent_joins.count)
+		to->absent_joins = from->absent_joins;
+	if (to->exception_frame <= 0)
+		to->exception_frame = from->exception_frame;
+}
+
+/* What describes a single run is kept only while all the runs agree on it. */
+static void add_circumstances(struct trace *to, const struct trace *from, const char *name)
+{
+	if (compare_strings(to->random_offset, from->random_offset))
+		to->random_offset = NULL;
+	if (compare_strings(to->budget.text, from->budget.text))
+		to->budget = (struct budget){};
+	if (compare_strings(to->estimate_budget.text, from->estimate_budget.text))
+		to->estimate_budget = (struct budget){};
+	if (strcmp(strings_join(to->command, "\n"), strings_join(from->command, "\n")))
+		to->command = (struct strings){};
+
+	if (from->failure)
+		to->failure = pool_printf("%s%s%s in %s", to->failure ?: "",
+					  to->failure ? ", and " : "", from->failure, name);
+	for (size_t i = 0; i < from->blind.count; i++)
+		strings_add(&to->blind, pool_printf("In %s: %s", name, from->blind.at[i]));
+}
+
+static int agree(const char **known, const char *value, const char *what, const char *name)
+{
+	if (*known && value && strcmp(*known, value))
+		return fail("%s is from a different build of the kernel: its %s is \"%s\", and an earlier file's is \"%s\"; report on them one at a time",
+			    name, what, value, *known);
+	*known = *known ?: value;
+	return 0;
+}
+
+static int add_kernel(struct trace *to, const struct trace *from, const char *name)
+{
+	return agree(&to->kernel, from->kernel, "release", name) ?:
+	       agree(&to->build_id, from->build_id, "build ID", name) ?:
+	       agree(&to->build, from->build, "version", name);
+}
+
+static int check_mixture(const struct trace *traces, char *const *names, size_t count)
+{
+	size_t with_halves = 0;
+	bool mixed = false;
+
+	for (size_t i = 0; i < count; i++) {
+		with_halves += !!traces[i].halves.count;
+		mixed |= !!scope_difference(traces, &traces[i]);
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (with_halves > 1 && traces[i].halves.count && !traces[i].build &&
+		    !traces[i].build_id)
+			return fail("%s does not say which build of the kernel it is from, so its halves cannot be joined with another file's; save it with -o",
+				    names[i]);
+		/* The budget would have to count some of the paths and not others. */
+		if (mixed && traces[i].paths_from && !selected_code_counts(&traces[i]))
+			return fail("%s was run with a --paths that differs from its --through, so it can be merged only with runs that had the same options",
+				    names[i]);
+	}
+	return 0;
+}
+
+int merge_traces(struct trace *merged, const struct trace *traces, char *const *names,
+		 size_t count)
+{
+	if (check_mixture(traces, names, count))
+		return -1;
+
+	merged->through = traces->through;
+	merged->filter = traces->filter;
+	merged->cgroup = traces->cgroup;
+	merged->random_offset = traces->random_offset;
+	merged->command = traces->command;
+	merged->budget = traces->budget;
+	merged->estimate_budget = traces->estimate_budget;
+
+	for (size_t i = 0; i < count; i++) {
+		if (add_kernel(merged, &traces[i], names[i]))
+			return -1;
+		add_lists(merged, &traces[i]);
+		add_scope(merged, &traces[i]);
+		add_circumstances(merged, &traces[i], printable(names[i]));
+	}
+	reduce_lists(merged);
+	return 0;
+}

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A comparison as JSON. */
+#include "write/formats.h"
+#include "write/json_values.h"
+#include "write/sentences.h"
+
+static void put_pair(json_object *object, const struct pair *pair)
+{
+	json_object *changes;
+
+	put_string(object, "stack", record_on_irq_stack(pair->new) ? "irq" : "task");
+	put_number(object, "old_depth", record_depth(pair->old));
+	put_number(object, "new_depth", record_depth(pair->new));
+	put_number(object, "random_offset", pair->discount);
+	put_number(object, "growth", pair->growth);
+	put_bool(object, "gated", pair->gated);
+	put_bool(object, "over_tolerance", pair->over);
+
+	changes = put_array(object, "changes");
+	for (size_t i = 0; i < pair->nr_changes; i++) {
+		const struct change *change = &pair->changes[i];
+		json_object *item = push(changes, json_object_new_object());
+
+		put_string(item, "function", change->function);
+		put_string(item, "module", change->module);
+		put_string(item, "change", change_names[change->kind]);
+		put_number(item, "old_size", change->old_bytes);
+		put_number(item, "new_size", change->new_bytes);
+		put_number(item, "old_frames", change->old_frames);
+		put_number(item, "new_frames", change->new_frames);
+		put_number(item, "growth", change->growth);
+	}
+}
+
+static void put_regression(json_object *object, const struct regression *regression)
+{
+	put_string(object, "kind", regression_names[regression->kind]);
+	put_string(object, "function", regression->function.name);
+	put_string(object, "module", regression->function.module);
+	put_string(object, "callee", regression->callee.name);
+	put_string(object, "from", regression->from.name);
+	put_number(object, "old_bytes", regression->old_bytes);
+	put_number(object, "new_bytes", regression->new_bytes);
+	put_number(object, "growth", regression_growth(regression));
+	put_string(object, "summary", regression_summary(regression));
+}
+
+static void put_way(json_object *object, const struct way_change *change)
+{
+	put_string(object, "from", change->key.name);
+	put_string(object, "module", change->key.module);
+	put_number(object, "old_bytes", change->old ? change->old->path->from_bytes : UNKNOWN);
+	put_number(object, "new_bytes", change->new ? change->new->path->from_bytes : UNKNOWN);
+	put_bool(object, "luck", differs_by_luck(change));
+}
+
+static void put_frame_change(json_object *object, const struct frame_change *change)
+{
+	put_string(object, "function", change->key.name);
+	put_string(object, "module", change->key.module);
+	put_number(object, "old_size", change->old_size);
+	put_number(object, "new_size", change->new_size);
+}
+
+static void put_path_changes(json_object *root, const struct comparison *comparison)
+{
+	json_object *list = put_array(root, "regressions");
+
+	for (size_t i = 0; i < comparison->regressions.count; i++)
+		put_regression(push(list, json_object_new_object()), &comparison->regressions.at[i]);
+	list = put_array(root, "ways_in");
+	for (size_t i = 0; i < comparison->nr_ways; i++)
+		put_way(push(list, json_object_new_object()), &comparison->ways[i]);
+	list = put_array(root, "frames");
+	for (size_t i = 0; i < comparison->nr_frames; i++)
+		put_frame_change(push(list, json_object_new_object()), &comparison->frames[i]);
+}
+
+int print_diff_json(FILE *out, const struct comparison *comparison)
+{
+	json_object *root = new_document(), *stacks;
+
+	put_number(root, "tolerance", comparison->tolerance);
+	put_bool(root, "over_tolerance", comparison->exceeded);
+	put_strings(root, "blind", comparison->blind);
+	put_strings(root, "notes", comparison->notes);
+	stacks = put_array(root, "stacks");
+	for (size_t i = 0; i < comparison->nr_pairs; i++)
+		put_pair(push(stacks, json_object_new_object()), &comparison->pairs[i]);
+	if (comparison->has_paths)
+		put_path_changes(root, comparison);
+	print_document(out, root);
+	return 0;
+}

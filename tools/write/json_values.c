@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Build a JSON document. Running out of memory ends the program. */
+#include "write/json_values.h"
+
+json_object *put(json_object *object, const char *key, json_object *value)
+{
+	if (json_object_object_add(object, key, value))
+		must(NULL);
+	return value;
+}
+
+json_object *push(json_object *list, json_object *value)
+{
+	if (json_object_array_add(list, must(value)))
+		must(NULL);
+	return value;
+}
+
+json_object *put_array(json_object *object, const char *key)
+{
+	return put(object, key, must(json_object_new_array()));
+}
+
+void put_number(json_object *object, const char *key, long long n)
+{
+	put(object, key, n == UNKNOWN ? NULL : must(json_object_new_int64(n)));
+}
+
+void put_string(json_object *object, const char *key, const char *s)
+{
+	put(object, key, s ? must(json_object_new_string(s)) : NULL);
+}
+
+void put_bool(json_object *object, const char *key, bool b)
+{
+	put(object, key, must(json_object_new_boolean(b)));
+}
+
+void put_fields(json_object *object, const void *from, const struct field *field)
+{
+	for (; field->key; field++) {
+		const void *slot = field_in(from, field);
+
+		if (field->type == FIELD_NUMBER)
+			put_number(object, field->key, *(const long long *)slot);
+		else if (field->type == FIELD_BOOL)
+			put_bool(object, field->key, *(const bool *)slot);
+		else
+			put_string(object, field->key, *(const char *const *)slot);
+	}
+}
+
+void put_strings(json_object *object, const char *key, struct strings strings)
+{
+	json_object *list = strings.count ? put_array(object, key) : NULL;
+
+	for (size_t i = 0; i < strings.count; i++)
+		push(list, json_object_new_string(strings.at[i]));
+}
+
+void put_list(json_object *object, const char *key, const struct field *fields,
+	      const void *array, size_t size, size_t count)
+{
+	json_object *list = count ? put_array(object, key) : NULL;
+
+	for (size_t i = 0; i < count; i++)
+		put_fields(push(list, json_object_new_object()),
+			   (const char *)array + i * size, fields);
+}
+
+json_object *new_document(void)
+{
+	json_object *root = must(json_object_new_object());
+
+	put_number(root, "version", SAVED_VERSION);
+	return root;
+}
+
+void print_document(FILE *out, json_object *root)
+{
+	int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+		    JSON_C_TO_STRING_NOSLASHESCAPE;
+
+	fputs(must((char *)json_object_to_json_string_ext(root, flags)), out);
+	fputc('\n', out);
+	json_object_put(root);
+}

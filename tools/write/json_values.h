@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Build a JSON document. */
+#ifndef STACKHOG_WRITE_JSON_VALUES_H
+#define STACKHOG_WRITE_JSON_VALUES_H
+
+#include <json.h>
+#include <stdio.h>
+
+#include "model/trace.h"
+
+json_object *new_document(void);
+/* This frees @root. */
+void print_document(FILE *out, json_object *root);
+
+/* These three return what they have added. */
+json_object *put(json_object *object, const char *key, json_object *value);
+json_object *push(json_object *list, json_object *value);
+json_object *put_array(json_object *object, const char *key);
+
+/* UNKNOWN and NULL become null. */
+void put_number(json_object *object, const char *key, long long n);
+void put_string(json_object *object, const char *key, const char *s);
+void put_bool(json_object *object, const char *key, bool b);
+void put_fields(json_object *object, const void *from, const struct field *field);
+
+/* These two leave an empty list out. */
+void put_strings(json_object *object, const char *key, struct strings strings);
+void put_list(json_object *object, const char *key, const struct field *fields,
+	      const void *array, size_t size, size_t count);
+
+#endif

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Choose the stacks that the picture of a trace or of a comparison shows. */
+#include "model/luck.h"
+#include "write/formats.h"
+#include "write/notes.h"
+#include "write/sentences.h"
+#include "write/svg/picture.h"
+
+#define MOST_PATHS	3
+#define MOST_ALERTS	12
+
+static struct panel_spec *add_record(struct panel_specs *specs, const struct trace *trace,
+				     const struct record *record, const char *prefix)
+{
+	struct panel_spec *spec = append(specs->at, specs->count);
+
+	*spec = (struct panel_spec){
+		.record = record,
+		.title = pool_printf("%s%s", prefix, record_verdict(record)),
+		.details = record_circumstances(record),
+		.budget = *prefix ? UNKNOWN : budget_bytes(&trace->budget, record->stack_size),
+		.offset = offset_frame(trace, record),
+	};
+	return spec;
+}
+
+static struct panel_spec *add_path(struct panel_specs *specs, const struct trace *trace,
+				   const struct record *path, const char *prefix)
+{
+	struct panel_spec *spec = add_record(specs, trace, path, prefix);
+
+	spec->title = pool_printf("%s%s", prefix, path_verdict(path));
+	spec->rule_rows = path_rows(path);
+	spec->rule_text = "way in";
+	if (!selected_code_counts(trace))
+		spec->budget = UNKNOWN;
+	return spec;
+}
+
+static void add_estimate(struct panel_specs *specs, const struct trace *trace,
+			 const struct estimate *estimate)
+{
+	struct panel_spec *spec = add_record(specs, trace, &estimate->record, "");
+
+	spec->title = estimate_verdict(estimate);
+	spec->details = pool_printf("Never seen whole: %s", estimate_halves(estimate));
+	spec->budget = budget_bytes(&trace->estimate_budget, estimate->record.stack_size);
+	spec->rule_rows = estimate->lower_rows;
+	spec->rule_text = "the halves meet";
+	spec->footnote = estimate_extras(trace, estimate);
+}
+
+static void add_alert(struct strings *alerts, const char *label, const char *text)
+{
+	if (alerts->count < MOST_ALERTS)
+		strings_add(alerts, pool_printf("%s%s", label, text));
+}
+
+static struct strings blind_alerts(struct strings causes)
+{
+	struct strings alerts = {};
+
+	for (size_t i = 0; i < causes.count; i++)
+		add_alert(&alerts, NO_VERDICT " ", causes.at[i]);
+	return alerts;
+}
+
+int print_svg(FILE *out, const struct trace *trace, bool all)
+{
+	struct ways ways = trace_is_scoped(trace) ? ways_of(trace) : (struct ways){};
+	const struct way *furthest = ways_by_distance(&ways);
+	struct estimates estimates = estimates_of(trace);
+	struct panel_specs specs = {};
+
+	for (size_t i = 0; i < ways.count && (all || i < MOST_PATHS); i++)
+		add_path(&specs, trace, furthest[i].path, "");
+	for (size_t i = 0; i < trace->nr_records; i++)
+		if (all || !trace->records[i].hog)
+			add_record(&specs, trace, &trace->records[i], "");
+	for (size_t i = 0; i < estimates.count && (all || !i); i++)
+		add_estimate(&specs, trace, &estimates.at[i]);
+	draw_picture(out, blind_alerts(trace_blindness(trace)), &specs);
+	return 0;
+}
+
+/* A function that the old stack lacks has grown from nothing. */
+static const long long *row_growth(const struct panel_spec *spec, const struct record *old,
+				   size_t rows)
+{
+	const struct record *new = spec->record;
+	long long *growth = pool_alloc(new->nr_frames * sizeof(*growth));
+	struct sized {
+		struct key key;
+		long long size;
+	} *before = pool_alloc(old->nr_frames * sizeof(*before));
+
+	for (size_t i = 0; i < old->nr_frames; i++)
+		before[i] = (struct sized){ frame_key(&old->frames[i]), old->frames[i].size };
+	sort(before, old->nr_frames, sizeof(*before), compare_keys);
+
+	for (size_t i = 0; i < rows; i++) {
+		const struct frame *frame = &new->frames[i];
+		const struct sized *was = find_key(frame_key(frame), before, old->nr_frames,
+						   sizeof(*before));
+
+		growth[i] = frame->size - (was ? was->size : 0);
+	}
+	/* This frame holds the random offset. */
+	if (syscall_entry(new))
+		growth[syscall_entry(new) - new->frames] = 0;
+	return growth;
+}
+
+int print_diff_svg(FILE *out, const struct comparison *comparison)
+{
+	struct strings alerts = blind_alerts(comparison->blind);
+	struct panel_specs specs = {};
+	struct panel_spec *spec;
+	size_t count;
+	const struct way_change **worst = worst_ways(comparison, MOST_PATHS, &count);
+
+	for (size_t i = 0; i < comparison->regressions.count; i++)
+		add_alert(&alerts, "", regression_summary(&comparison->regressions.at[i]));
+
+	for (size_t i = 0; i < count; i++) {
+		const struct record *old = worst[i]->old ? telling_path(worst[i]->old) : NULL;
+
+		if (old)
+			add_path(&specs, comparison->old, old, "Old: ");
+		spec = add_path(&specs, comparison->new, telling_path(worst[i]->new), "New: ");
+		if (old)
+			spec->growth = row_growth(spec, old, spec->rule_rows);
+	}
+	for (size_t i = 0; i < comparison->nr_pairs; i++) {
+		const struct pair *pair = &comparison->pairs[i];
+
+		add_record(&specs, comparison->old, pair->old, "Old: ");
+		spec = add_record(&specs, comparison->new, pair->new, "New: ");
+		if (pair->gated)
+			spec->growth = row_growth(spec, pair->old, pair->new->nr_frames);
+	}
+	draw_picture(out, alerts, &specs);
+	return 0;
+}

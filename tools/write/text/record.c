@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One stack as text: who is to blame first, and the whole table last. */
+#include "model/gaps.h"
+#include "model/groups.h"
+#include "model/luck.h"
+#include "util/numbers.h"
+#include "write/notes.h"
+#include "write/sentences.h"
+#include "write/text/text.h"
+
+#define BIGGEST_FRAMES	8
+#define MOST_PROBLEMS	10
+
+void print_doubts(FILE *out, const struct record *record)
+{
+	struct strings problems = record_problems(record);
+
+	print_notes(out, YELLOW, "Warning:", record->warnings);
+	for (size_t i = 0; i < problems.count && i < MOST_PROBLEMS; i++)
+		print_note(out, YELLOW, "Warning:", problems.at[i]);
+	if (problems.count > MOST_PROBLEMS)
+		print_note(out, YELLOW, "Warning:",
+			   pool_printf("%s more are marked in the table.",
+				       commas(problems.count - MOST_PROBLEMS)));
+}
+
+static void print_share(FILE *out, const struct record *record, const struct group *group)
+{
+	fprintf(out, "%9s %5s  %s", commas(group->bytes),
+		percent(group->bytes, record_depth(record)), group->name);
+}
+
+static void print_biggest(FILE *out, const struct record *record)
+{
+	struct groups groups = groups_by_size(record, BY_SYMBOL);
+
+	print_heading(out, "Biggest frames");
+	for (size_t i = 0; i < groups.count && i < BIGGEST_FRAMES; i++) {
+		const struct group *group = &groups.at[i];
+		const struct frame *frame = group->largest;
+
+		print_share(out, record, group);
+		if (group->frames > 1)
+			fprintf(out, "  (%s of %s%s)", plural(group->frames, "frame"),
+				group->bytes == frame->size * (long long)group->frames ?
+				"" : "up to ", commas(frame->size));
+		print_own_place(out, &frame->source);
+		fputc('\n', out);
+		print_locals(out, &frame->source, source_name(frame));
+	}
+}
+
+static void print_modules(FILE *out, const struct record *record)
+{
+	struct groups groups = groups_by_size(record, BY_MODULE);
+
+	print_heading(out, "By module");
+	for (size_t i = 0; i < groups.count; i++) {
+		print_share(out, record, &groups.at[i]);
+		fprintf(out, "  (%s)\n", plural(groups.at[i].frames, "frame"));
+	}
+}
+
+/* A line under the Location column. @margin shows whether it is in a fold. */
+static void print_aside(FILE *out, const char *margin, const char *text)
+{
+	fprintf(out, "%22s%s%s\n", "", margin, text);
+}
+
+static void print_row(FILE *out, const struct record *record, size_t i, const char *margin)
+{
+	const struct frame *frame = &record->frames[i];
+	struct strings flags = frame_flags(record, i);
+	struct gap gap = gap_after(record, i);
+
+	fprintf(out, "%4lld) %8lld %7lld%s%s", frame->row, frame->depth, frame->size, margin,
+		frame->function);
+	if (frame->offset >= 0)
+		fprintf(out, "+0x%llx", frame->offset);
+	if (frame->length >= 0)
+		fprintf(out, "/0x%llx", frame->length);
+	if (frame->module)
+		fprintf(out, " [%s]", frame->module);
+	print_own_place(out, &frame->source);
+	for (size_t j = 0; j < flags.count; j++)
+		fprintf(out, "  %s", paint(YELLOW, pool_printf("<- %s", flags.at[j])));
+	fputc('\n', out);
+
+	/* Outermost first, so that each line is called from the one above. */
+	for (size_t j = frame->source.nr_places; j > 1; j--)
+		print_aside(out, margin, pool_printf("  inlined %s  %s",
+						     frame->source.places[j - 2].function,
+						     place_name(&frame->source.places[j - 2])));
+	for (size_t j = 0; j < frame->stale.count; j++)
+		print_aside(out, margin, paint(FAINT, pool_printf("? %s", frame->stale.at[j])));
+	if (gap.present)
+		print_aside(out, margin, paint(YELLOW, pool_printf("... %s", gap_summary(&gap))));
+}
+
+static void print_cycle(FILE *out, const struct record *record, const struct cycle *cycle)
+{
+	long long first = record->frames[cycle->start].row;
+
+	print_aside(out, " ,- ", paint(CYAN, pool_printf("recursion: %s", cycle_summary(cycle))));
+	for (size_t i = 0; i < cycle->frames; i++)
+		print_row(out, record, cycle->start + i, " | ");
+	print_aside(out, " `- ",
+		    paint(CYAN, pool_printf("repeats down to row %lld: %s in all",
+					    first + (long long)(cycle->frames * cycle->turns) - 1,
+					    plural(cycle->bytes * cycle->turns, "byte"))));
+}
+
+void print_table(FILE *out, const struct record *record, bool all, const struct rule *rules,
+		 size_t nr_rules)
+{
+	struct cycles cycles = all ? (struct cycles){} : find_cycles(record);
+	size_t next = 0;
+
+	print_heading(out, "  Row    Depth    Size   Location");
+	for (size_t i = 0; i < record->nr_frames;) {
+		size_t first = i;
+
+		if (next < cycles.count && cycles.at[next].start == i) {
+			print_cycle(out, record, &cycles.at[next]);
+			i += cycles.at[next].frames * cycles.at[next].turns;
+			next++;
+		} else {
+			print_row(out, record, i++, "   ");
+		}
+		for (size_t j = 0; j < nr_rules; j++)
+			if (rules[j].rows > first && rules[j].rows <= i)
+				print_aside(out, "   ",
+					    paint(CYAN, pool_printf("---- %s", rules[j].text)));
+	}
+
+	for (size_t i = 0; i < record->nr_tail_calls; i++)
+		print_note(out, CYAN, "Tail call:",
+			   pool_printf("%s has no frame, having jumped to row %lld's function.",
+				       record->tail_calls[i].function, record->tail_calls[i].row));
+}
+
+void print_record(FILE *out, const struct trace *trace, const struct record *record, bool all)
+{
+	const struct frame *entry = offset_frame(trace, record);
+
+	fprintf(out, "  %s\n", record_circumstances(record));
+	print_doubts(out, record);
+	if (entry)
+		print_note(out, CYAN, "Note:", offset_note(trace, entry));
+	print_biggest(out, record);
+	print_modules(out, record);
+	print_table(out, record, all, NULL, 0);
+}
+
+void print_path(FILE *out, const struct record *path, bool all)
+{
+	const struct frame *luck = cut_path(path).luck;
+	const struct rule rules[] = {
+		{ luck ? luck - path->frames + 1 : 0, "the rows above this line are luck" },
+		{ path_rows(path), "the way in; its callers are below this line" },
+	};
+
+	print_heading(out, pool_printf("== %s", path_verdict(path)));
+	fprintf(out, "  %s, %s\n", task_name(path), record_circumstances(path));
+	print_doubts(out, path);
+	print_table(out, path, all, rules, ARRAY_SIZE(rules));
+}
