@@ -15,7 +15,7 @@ PYTHON ?= python3
 CFLAGS ?= -O2 -g
 
 version := $(shell cat ../VERSION)
-libraries := json-c libdw libelf
+libraries := json-c libdw libelf liblzma libzstd zlib
 
 # These are other people's headers, so their warnings are not ours.
 library_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(libraries)))
@@ -32,11 +32,15 @@ build := $(or $(output),build)
 binary := $(if $(output),$(output)/)stackhog
 
 # Each folder calls only those that come before it here.
-folders := util model diff read elf live write write/text write/svg cmd
+folders := util model diff frames read elf live write write/text write/svg cmd
 sources := $(sort $(wildcard $(folders:%=%/*.c)))
+# The instruction decoders, which the module has too. Their objects go under $(build)/arch.
+sources += $(sort $(patsubst ../%,%,$(wildcard ../arch/decode/*.c ../arch/*/decode.c)))
+vpath arch/%.c ..
 objects := $(sources:%.c=$(build)/%.o)
 fuzz_sources := $(filter-out cmd/main.c,$(sources)) tests/fuzz.c
 fuzz_objects := $(fuzz_sources:%.c=$(build)/sanitized/%.o)
+fuzz_binaries_objects := $(fuzz_objects:%/tests/fuzz.o=%/tests/fuzz_binaries.o)
 
 all: $(binary)
 
@@ -50,6 +54,9 @@ $(build)/%.o: %.c | dependencies
 $(build)/cmd/main.o: ../VERSION
 
 $(build)/fuzz: $(fuzz_objects)
+	$(CC) $(sanitize) -o $@ $^ $(library_libs)
+
+$(build)/fuzz_binaries: $(fuzz_binaries_objects)
 	$(CC) $(sanitize) -o $@ $^ $(library_libs)
 
 $(build)/sanitized/%.o: %.c | dependencies
@@ -69,9 +76,12 @@ dependencies:
 	$(call need,pkg-config,$(PKG_CONFIG) --version,pkg-config); \
 	$(call need,json-c,$(PKG_CONFIG) --exists json-c,libjson-c-dev); \
 	$(call need,libdw from elfutils,$(PKG_CONFIG) --exists libdw libelf,libdw-dev); \
+	$(call need,liblzma,$(PKG_CONFIG) --exists liblzma,liblzma-dev); \
+	$(call need,libzstd,$(PKG_CONFIG) --exists libzstd,libzstd-dev); \
+	$(call need,zlib,$(PKG_CONFIG) --exists zlib,zlib1g-dev); \
 	exit $$missing
 
-check: $(binary) $(build)/fuzz
+check: $(binary) $(build)/fuzz $(build)/fuzz_binaries
 	@CC='$(CC)' STACKHOG_BINARY='$(abspath $(binary))' STACKHOG_BUILD='$(abspath $(build))' \
 		$(PYTHON) -B tests/run.py
 
@@ -88,11 +98,12 @@ clean:
 ifeq ($(output),)
 	rm -rf build stackhog
 else
-	rm -f $(binary) $(build)/fuzz $(build)/stackhog.1 \
-	      $(foreach object,$(objects) $(fuzz_objects),$(object) $(object:.o=.d))
+	rm -f $(binary) $(build)/fuzz $(build)/fuzz_binaries $(build)/stackhog.1 \
+	      $(foreach object,$(objects) $(sort $(fuzz_objects) $(fuzz_binaries_objects)), \
+		$(object) $(object:.o=.d))
 endif
 
--include $(objects:.o=.d) $(fuzz_objects:.o=.d)
+-include $(objects:.o=.d) $(sort $(fuzz_objects:.o=.d) $(fuzz_binaries_objects:.o=.d))
 
 .PHONY: all dependencies check install uninstall clean
 .DELETE_ON_ERROR:

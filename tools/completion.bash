@@ -26,7 +26,7 @@ _stackhog()
 
 	COMPREPLY=()
 	if ((COMP_CWORD == 1)); then
-		_stackhog_offer -W 'report run diff --help --version' -- "$cur"
+		_stackhog_offer -W 'report run diff frames --help --version' -- "$cur"
 		return
 	fi
 
@@ -43,6 +43,9 @@ _stackhog()
 				return
 			fi
 		done
+		;;
+	frames)
+		options='--budget --format'
 		;;
 	diff)
 		options='--tolerance --format'

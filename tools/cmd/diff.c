@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "cmd/deliver.h"
+#include "cmd/frames.h"
 #include "cmd/options.h"
 #include "diff/diff.h"
+#include "frames/unpack.h"
 #include "read/input.h"
 #include "util/message.h"
 
@@ -33,6 +35,8 @@ static enum status diff_main(const struct options *options)
 		fail("only one of OLD and NEW can be standard input");
 		return STATUS_ERROR;
 	}
+	if (looks_like_binary(options->args[0]) || looks_like_binary(options->args[1]))
+		return diff_binaries(options);
 	if (load(&old, options->args[0]) || load(&new, options->args[1]))
 		return STATUS_ERROR;
 
@@ -51,10 +55,11 @@ static enum status diff_main(const struct options *options)
 const struct command diff_command = {
 	.name = "diff",
 	.synopsis = "[OPTION...] OLD NEW",
-	.summary = "Show what grew and what shrank between two saved runs or tables.",
+	.summary = "Show what grew and what shrank between two runs, tables or binaries.",
 	.examples =
 		"  stackhog diff before.txt after.txt\n"
-		"  stackhog diff --tolerance 256 baseline.json run.json\n",
+		"  stackhog diff --tolerance 256 baseline.json run.json\n"
+		"  stackhog diff old/mydriver.ko new/mydriver.ko\n",
 	.options = (const char *const[]){ "tolerance", "format", NULL },
 	.least_args = 2,
 	.most_args = 2,

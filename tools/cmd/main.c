@@ -8,7 +8,9 @@
 #include "util/colour.h"
 #include "util/message.h"
 
-static const struct command *const commands[] = { &report_command, &run_command, &diff_command };
+static const struct command *const commands[] = {
+	&report_command, &run_command, &diff_command, &frames_command,
+};
 
 static void print_usage(FILE *out)
 {

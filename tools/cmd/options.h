@@ -37,7 +37,7 @@ struct command {
 	enum status (*run)(const struct options *options);
 };
 
-extern const struct command report_command, run_command, diff_command;
+extern const struct command report_command, run_command, diff_command, frames_command;
 
 /* Returns 0 to go on, 1 if help has been given instead, or -1. */
 int options_parse(struct options *options, const struct command *command, int argc, char **argv);

@@ -106,7 +106,8 @@ class Decoders(Case):
             self.assertEqual(self.ask("x86_64", "size", code), UNREADABLE)
 
     def test_a_loop_that_pushes(self):
-        self.assertEqual(self.ask("x86_64", "size", "50 ffc9 75fb c3"), DYNAMIC)
+        self.assertEqual(self.ask("x86_64", "size", "50 ffc9 75fb c3"),
+                         DYNAMIC)
 
     def test_microblaze(self):
         # addik r1,r1,-40; swi r15,r1,0; ...; rtsd r15,8; addik r1,r1,40
@@ -140,7 +141,8 @@ class Decoders(Case):
     def test_noise_does_no_harm(self):
         noise = random.Random(1)
         for isa in ISAS:
-            self.call(self.probe, isa, "lengths", stdin=noise.randbytes(1 << 18))
+            self.call(self.probe, isa, "lengths",
+                      stdin=noise.randbytes(1 << 18))
             for _ in range(20):
                 self.assertGreaterEqual(
                     self.ask(isa, "size", noise.randbytes(400)), DYNAMIC)

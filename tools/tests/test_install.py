@@ -4,7 +4,7 @@ import re
 
 from helpers import ROOT, TOOLS, VERSION, Case
 
-COMMANDS = ("report", "run", "diff")
+COMMANDS = ("report", "run", "diff", "frames")
 
 
 class Install(Case):

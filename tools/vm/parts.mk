@@ -5,7 +5,8 @@
 
 # Files and folders, from the top of the source tree.
 module_sources := Kbuild VERSION module arch
-command_sources := tools VERSION module/luck_functions.h
+command_sources := tools VERSION module/luck_functions.h arch
 
-# Debian's packages of the libraries that the command links to.
+# Debian's packages of the libraries that the command links to. Those for
+# compression come with libdw-dev.
 command_packages := libc6-dev libdw-dev libelf-dev libjson-c-dev

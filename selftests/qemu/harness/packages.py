@@ -17,6 +17,9 @@ HOST_NEEDS = {"git": "git", "dpkg-buildpackage": "dpkg-dev", "dh": "debhelper",
               "lintian": "lintian", "pkg-config": "pkg-config",
               "/usr/include/json-c/json.h": "libjson-c-dev",
               "/usr/include/elfutils/libdw.h": "libdw-dev",
+              "/usr/include/lzma.h": "liblzma-dev",
+              "/usr/include/zlib.h": "zlib1g-dev",
+              "/usr/include/zstd.h": "libzstd-dev",
               "/usr/share/build-essential": "build-essential"}
 # `stackhog run` has to find the module and load it.
 MAIN_JOB = """

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The frames of all the functions in some binaries. */
+#ifndef STACKHOG_MODEL_FRAME_LIST_H
+#define STACKHOG_MODEL_FRAME_LIST_H
+
+#include "model/trace.h"
+
+enum frame_kind { KIND_FIXED, KIND_DYNAMIC, KIND_UNREADABLE, NR_FRAME_KINDS };
+
+extern const char *const frame_kind_names[];
+
+struct listed_frame {
+	const char *function;
+	const char *module;
+	enum frame_kind kind;
+	long long bytes;	/* of a dynamic frame, its fixed part; 0 if unreadable */
+	const char *source;
+};
+
+struct frame_list {
+	struct listed_frame *frames;
+	size_t count;
+	size_t of_kind[NR_FRAME_KINDS];
+	long long budget;	/* or UNKNOWN */
+	struct strings blind;	/* why a gate cannot pass on these frames */
+};
+
+void frame_list_add(struct frame_list *list, struct listed_frame frame);
+/* The largest come first, and the unreadable ones last. */
+int compare_listed_frames(const void *left, const void *right);
+void frame_list_sort(struct frame_list *list);
+
+bool frame_over_budget(const struct frame_list *list, const struct listed_frame *frame);
+size_t frames_over_budget(const struct frame_list *list);
+
+/* What a reader must be told about the frames that have no size. */
+struct strings frame_list_notes(const struct frame_list *list);
+
+/* The size of a fixed frame, and UNKNOWN for any other and for NULL. */
+long long listed_size(const struct listed_frame *frame);
+/* This gives "f [m]". */
+const char *listed_name(const struct listed_frame *frame);
+/* This gives "200", "200+" for a dynamic frame, "?" for an unreadable one, or "-" for NULL. */
+const char *listed_amount(const struct listed_frame *frame);
+
+#endif

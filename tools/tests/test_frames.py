@@ -1,0 +1,289 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`stackhog frames`, and `diff` on binaries, with files compiled on the spot.
+
+`make frames` at the top of the tree does the other architectures with GCC.
+"""
+import gzip
+import json
+import lzma
+import os
+import platform
+import shlex
+import shutil
+import struct
+from xml.etree import ElementTree
+
+from helpers import BUILD, DATA, TASK, Case, unwrapped
+
+CC = shlex.split(os.environ.get("CC", "cc"))
+SAMPLE = (DATA / "frames.c").read_text()
+X86 = ["-mno-red-zone"] if platform.machine() == "x86_64" else []
+SIGNATURE = bytes(700) + b"~Module signature appended~\n"
+
+
+def holder(name, size, symbol=""):
+    """A function with a buffer, under a symbol of the caller's choice."""
+    return (f'void use(void *); void {name}(void) asm("{symbol or name}");\n'
+            f"void {name}(void) {{ char b[{size}]; use(b); }}\n")
+
+
+GROWING = "void use(void *); void grows(int n) { char a[3000], b[n]; " \
+          "use(a); use(b); }\n"
+
+
+class Binaries(Case):
+    def build(self, name, source, *flags, cc=CC):
+        """Compile a file, and return the compiler's size for each function."""
+        self.write("m.c", source)
+        self.call(*cc, "-O2", "-c", "-fno-pic", "-fstack-usage",
+                  "-fno-asynchronous-unwind-tables",
+                  *(X86 if cc is CC else []), *flags, "m.c")
+        (self.tmp / "m.o").rename(self.write(name, ""))
+        rows = (line.split("\t") for line in
+                (self.tmp / "m.su").read_text().splitlines())
+        return {where.split(":")[-1]: None if kind == "dynamic" else int(size)
+                for where, size, kind in rows}
+
+    def functions(self, *args, status=0):
+        return json.loads(self.stackhog("frames", "--format=json", *args,
+                                        status=status))["functions"]
+
+    def sizes(self, *args):
+        return {entry["function"]: entry["size"]
+                for entry in self.functions(*args)}
+
+    def assemble(self, name, source):
+        if not X86:
+            self.skipTest("this needs an assembler for x86-64")
+        self.write("m.s", source)
+        self.call(*CC, "-c", "-o", name, "m.s")
+
+
+class Frames(Binaries):
+    def test_sizes_are_the_compilers(self):
+        for flags, source in (([], "code"), (["-g"], "cfi"),
+                              (["-g", "-gz"], "cfi"),
+                              (["-fasynchronous-unwind-tables"], "cfi")):
+            wanted = self.build("m.ko", SAMPLE, *flags)
+            self.assertEqual(self.sizes("m.ko"), wanted)
+            self.assertEqual(
+                {entry["source"] for entry in self.functions("m.ko")
+                 if entry["function"] == "sized_100"}, {source})
+
+    def test_clang(self):
+        self.require("clang")
+        for target in ("x86_64", "aarch64", "riscv64", "powerpc64le", "armv7"):
+            wanted = self.build("m.ko", SAMPLE, f"--target={target}-linux-gnu",
+                                *(["-mno-red-zone"] if target == "x86_64"
+                                  else []), cc=["clang"])
+            found = self.sizes("m.ko")
+            # Clang counts neither return addresses nor pushed arguments on
+            # x86-64, and on ppc64le nothing of a leaf that makes no frame.
+            for name, size in wanted.items():
+                if name.startswith(("sized", "grows", "saves", "late")):
+                    self.assertEqual(found[name], size and
+                                     size + 8 * (target == "x86_64"),
+                                     (target, name))
+
+    def test_vmlinux(self):
+        wanted = self.build("m.ko", SAMPLE, "-fno-stack-protector", "-g")
+        self.call(*CC, "-nostdlib", "-static", "-o", "vmlinux", "m.ko",
+                  "-Wl,-e,frameless,--unresolved-symbols=ignore-all")
+        self.assertEqual(self.sizes("vmlinux"), wanted)
+        self.assertEqual({entry["module"]
+                          for entry in self.functions("vmlinux")}, {None})
+
+    def test_as_a_distribution_ships_it(self):
+        wanted = self.build("m.ko", SAMPLE, "-g")
+        self.call("strip", "--strip-debug", "m.ko")
+        signed = (self.tmp / "m.ko").read_bytes() + SIGNATURE
+        for name, content in (("m.ko", signed),
+                              ("m.ko.xz", lzma.compress(signed)),
+                              ("m.ko.gz", gzip.compress(signed))):
+            self.assertEqual(self.sizes(self.write(name, content)), wanted)
+
+    def test_zstd(self):
+        wanted = self.build("m.ko", SAMPLE)
+        content = (self.tmp / "m.ko").read_bytes()
+        # A frame that has its size in four bytes, and one plain block.
+        frame = (b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<I", len(content))
+                 + struct.pack("<I", len(content) << 3 | 1)[:3] + content)
+        self.assertEqual(self.sizes(self.write("m.ko.zst", frame)), wanted)
+        self.stackhog("frames", self.write("m.ko.zst", frame[:-9]), status=2)
+        self.assertIn("damaged or cut short", self.stderr)
+
+    def test_orc_in_each_numbering(self):
+        """The code is all NOPs, so the sizes can come from the table alone."""
+        for sp, call, other in (5, 0, 1), (5, 2, 3), (3, 2, 3):
+            entries = [("f", 8, sp, call), ("f+2", 208, sp, call),
+                       # pushf; pop
+                       ("f+6", 216, sp, call), ("f+7", 208, sp, call),
+                       ("f+12", 999, 0, 0),
+                       ("g", 0, 0, 0), ("g", 8, sp, call),
+                       ("g.cold", 48, sp, call),
+                       ("regs", 8, sp, call), ("regs+1", 64, sp, other)]
+            self.assemble("m.ko", "".join(
+                f".type {name},@function; {name}: .fill 16,1,0x90\n"
+                f".size {name},16\n" for name in ("f", "g", "g.cold", "regs")
+            ) + "".join(
+                f'.section .orc_unwind_ip,"a"; .long {at}-.\n'
+                f'.section .orc_unwind,"a"; .short {depth},0\n'
+                f".byte {base},{kind}\n"
+                for at, depth, base, kind in reversed(entries)))
+            self.assertEqual(
+                [(entry["function"], entry["size"], entry["source"])
+                 for entry in self.functions("m.ko")],
+                [("f", 208, "orc"), ("g", 48, "orc"), ("regs", 8, "code")])
+
+    def test_names_and_order(self):
+        a = self.build("my-fs.ko", holder("small", 64) + holder("big", 900) +
+                       'void init_module(void) __attribute__((alias("big")));')
+        b = self.build("renamed.ko", holder("middle", 400) +
+                       '__attribute__((section(".modinfo"), used)) static '
+                       'char info[] = "license=GPL\\0name=real";')
+        self.assertEqual(
+            [line.split() for line in self.stackhog(
+                "frames", "my-fs.ko", "renamed.ko").splitlines()[1:4]],
+            [[str(a["big"]), "big", "[my_fs]"],
+             [str(b["middle"]), "middle", "[real]"],
+             [str(a["small"]), "small", "[my_fs]"]])
+
+    def test_budget(self):
+        size = self.build("m.ko", holder("f", 900) + holder("g", 64))["f"]
+        self.assertIn("Within budget",
+                      self.stackhog("frames", "--budget", size, "m.ko"))
+        self.assertIn("OVER BUDGET", self.stackhog(
+            "frames", "--budget", size - 1, "m.ko", status=1))
+        self.stackhog("frames", "--budget=50%", "m.ko", status=2)
+        self.assertIn("bytes", self.stderr)
+
+        report = ElementTree.fromstring(self.stackhog(
+            "frames", "--budget=512", "--format=junit", "m.ko", status=1))
+        self.assertEqual(len(report.findall(".//failure")), 1)
+        self.assertRegex(self.stackhog("frames", "--budget=512",
+                                       "--format=ktap", "m.ko", status=1),
+                         r"(?m)^not ok \d+ f \[m\]")
+
+    def test_a_growing_frame_is_judged_by_its_fixed_part(self):
+        self.build("m.ko", GROWING)
+        (entry,) = self.functions("m.ko")
+        self.assertEqual((entry["size"], entry["kind"]), (None, "dynamic"))
+        self.assertGreaterEqual(entry["at_least"], 3000)
+        self.stackhog("frames", "--budget=2K", "m.ko", status=1)
+        self.assertIn("at run time", unwrapped(
+            self.stackhog("frames", "--budget=4K", "m.ko")))
+
+    def test_no_gate_passes_on_code_that_it_cannot_read(self):
+        self.assemble("m.ko", ".type f,@function; f: .byte 6; .size f,1\n")
+        (entry,) = self.functions("m.ko")
+        self.assertEqual((entry["size"], entry["kind"]), (None, "unreadable"))
+        self.assertNotIn("Within", self.stackhog("frames", "--budget=1K",
+                                                 "m.ko", status=2))
+        self.stackhog("diff", "--tolerance=1K", "m.ko", "m.ko", status=2)
+
+    def test_names_stay_text(self):
+        self.assemble("m.ko", '.type "a\x1b<&",@function; "a\x1b<&": ret\n'
+                      '.size "a\x1b<&",1\n')
+        self.assertIn("a\\x1b<&", self.stackhog("frames", "m.ko"))
+        ElementTree.fromstring(self.stackhog(
+            "frames", "--budget=1", "--format=junit", "m.ko", status=1))
+
+    def test_bad_files(self):
+        self.build("m.ko", SAMPLE)
+        good = (self.tmp / "m.ko").read_bytes()
+        self.call("strip", "-o", "stripped", "m.ko")
+        os.mkfifo(self.tmp / "fifo")
+        for path, message in (
+                ("absent", "No such file"), (".", "not a regular file"),
+                ("fifo", "not a regular file"),
+                ("stripped", "no symbol table"),
+                (self.write("empty", ""), "empty"),
+                (self.write("text", TASK), "not a module or a vmlinux"),
+                (self.write("zeroes.gz", gzip.compress(bytes(1 << 20))),
+                 "not a module or a vmlinux"),
+                (self.write("short", good[:-200]), "cut short"),
+                (self.write("short.xz", lzma.compress(good)[:-30]),
+                 "cut short"),
+                (self.write("mips", good[:18] + b"\x08\0" + good[20:]),
+                 "architecture")):
+            self.assertFalse(self.stackhog("frames", "m.ko", path, status=2))
+            self.assertIn(message, self.stderr)
+
+    def test_damaged_files(self):
+        samples = {"code": [], "eh_frame": ["-fasynchronous-unwind-tables"],
+                   "debug_frame": ["-g1"]}
+        for name, flags in samples.items():
+            self.build(name, SAMPLE, *flags)
+        for target in ("aarch64", "riscv64", "powerpc64le", "armv7"):
+            if shutil.which("clang"):
+                samples[target] = ["-funwind-tables",
+                                   f"--target={target}-linux"]
+                self.build(target, SAMPLE, *samples[target], cc=["clang"])
+        runs = int(os.environ.get("FUZZ_RUNS", 500))
+        # libdw leaks on some of its own error paths.
+        self.env["ASAN_OPTIONS"] = "detect_leaks=0"
+        output = self.call(BUILD / "fuzz_binaries",
+                           os.environ.get("FUZZ_SEED", 1), runs, *samples)
+        self.assertGreater(int(output.split()[0]), runs / 4)
+
+    def test_past_the_limit(self):
+        os.truncate(self.write("huge", b"\x7fELF"), 3 << 30)
+        self.stackhog("frames", "huge", status=2)
+        self.assertIn("past the limit", self.stderr)
+
+
+class Diff(Binaries):
+    def changes(self, *args, status=0):
+        output = self.stackhog("diff", "--format=json", *args, "old.ko",
+                               "new.ko", status=status)
+        return [(entry["change"], entry["function"], entry["old_size"],
+                 entry["new_size"]) for entry in json.loads(output)["changes"]]
+
+    def test_changes(self):
+        old = self.build("old.ko", holder("up", 96) + holder("down", 800)
+                         + holder("same", 64) + holder("gone", 200))
+        new = self.build("new.ko", holder("up", 704) + holder("down", 96)
+                         + holder("same", 64) + holder("fresh", 300))
+        self.assertEqual(self.changes(), [
+            ("grew", "up", old["up"], new["up"]),
+            ("shrank", "down", old["down"], new["down"]),
+            ("came", "fresh", None, new["fresh"]),
+            ("went", "gone", old["gone"], None)])
+        growth = new["up"] - old["up"]
+        self.changes("--tolerance", growth)
+        self.assertRegex(self.stackhog("diff", "--tolerance", growth - 1,
+                                       "old.ko", "new.ko", status=1),
+                         rf"(?s)OVER TOLERANCE.*\+{growth} .* up")
+
+    def test_suffixes_and_clones(self):
+        self.build("old.ko", holder("a", 400, "f.isra.0")
+                   + holder("b", 96, "g") + holder("c", 200, "h.constprop.0"))
+        self.build("new.ko", holder("a", 400, "f.constprop.3.isra.1")
+                   + holder("b", 96, "g.llvm.1234")
+                   + holder("d", 16, "g.part.0")
+                   + holder("c", 200, "h.constprop.1")
+                   + holder("e", 200, "h.constprop.2"))
+        self.assertEqual(self.changes("--tolerance=0"), [])
+
+    def test_growth_behind_a_larger_namesake(self):
+        self.build("old.ko", holder("a", 900, "f.1") + holder("b", 96, "f.2"))
+        self.build("new.ko", holder("a", 900, "f.1") + holder("b", 496, "f.2"))
+        ((kind, name, old, new),) = self.changes("--tolerance=256", status=1)
+        self.assertEqual((kind, name, new - old), ("grew", "f", 400))
+
+    def test_a_frame_that_starts_to_grow_at_run_time(self):
+        size = self.build("old.ko", holder("grows", 4000))["grows"]
+        self.build("new.ko", GROWING)
+        self.assertEqual(self.changes("--tolerance=1K", status=1),
+                         [("grew", "grows", size, None)])
+
+    def test_unlike_files(self):
+        self.build("m.ko", holder("f", 64))
+        self.write("table", TASK)
+        for pair in ("m.ko", "table"), ("table", "m.ko"):
+            self.stackhog("diff", *pair, status=2)
+            self.assertIn("is a binary", self.stderr)
+        good = (self.tmp / "m.ko").read_bytes()
+        self.write("other.ko", good[:18] + b"\xf3\0" + good[20:])
+        self.stackhog("diff", "m.ko", "other.ko", status=2)
+        self.assertIn("riscv64", self.stderr)
