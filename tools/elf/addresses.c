@@ -6,9 +6,10 @@
  * functions of one name apart, and to notice a file from another build.
  */
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "elf/debuginfo.h"
+#include "frames/unpack.h"
 
 struct symbol {
 	const char *name;
@@ -151,15 +152,18 @@ enum debug_result debug_read(const char *path, struct frame **frames, size_t cou
 	enum debug_result result = DEBUG_NOT_ELF;
 	Dwfl_Module *module;
 	Dwarf_Addr bias;
-	struct stat st;
+	const char *why;
 	Dwfl *session;
+	int fd = unpack_elf(path, &why);
 
-	if (stat(path, &st) || !S_ISREG(st.st_mode))
+	if (fd < 0)
 		return DEBUG_NOT_ELF;
 
-	/* This unpacks a compressed module, and applies its relocations. */
+	/* This applies a module's relocations, and takes over the descriptor if it succeeds. */
 	session = must(dwfl_begin(&callbacks));
-	module = dwfl_report_offline(session, "", path, -1);
+	module = dwfl_report_offline(session, "", path, fd);
+	if (!module)
+		close(fd);
 	dwfl_report_end(session, NULL, NULL);
 	if (module)
 		result = dwfl_module_getdwarf(module, &bias) ?

@@ -242,6 +242,42 @@ static Dwarf_Die *unit_at(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr *b
 	return unit;
 }
 
+/* With split DWARF the unit has only the lines, and names a .dwo file that has the rest. */
+static Dwarf_Die *whole_unit(Dwarf_Die *unit, Dwarf_Die *split)
+{
+	uint8_t type;
+
+	if (dwarf_cu_info(unit->cu, NULL, &type, NULL, split, NULL, NULL, NULL) ||
+	    type != DW_UT_skeleton || !split->addr)
+		return unit;
+	return split;
+}
+
+/* A namespace has no addresses of its own, so each one must be looked into. */
+static bool child_at(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Die *found, int nesting)
+{
+	Dwarf_Die child;
+
+	if (nesting > MOST_NESTING)
+		return false;
+
+	for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child)) {
+		int tag = dwarf_tag(&child);
+
+		if (dwarf_haspc(&child, address) > 0) {
+			*found = child;
+			return true;
+		}
+		/* Rust puts a method inside its type. */
+		if ((tag == DW_TAG_namespace ||
+		     (nesting && (tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
+				  tag == DW_TAG_enumeration_type))) &&
+		    child_at(&child, address, found, nesting + 1))
+			return true;
+	}
+	return false;
+}
+
 /*
  * The scopes around @address, outermost first. dwarf_getscopes() will not do:
  * it leaves an inlined function for the place where that was defined.
@@ -250,21 +286,14 @@ static size_t scopes_at(Dwarf_Die *parent, Dwarf_Addr address, Dwarf_Die *scopes
 {
 	size_t count = 0;
 
-	for (; count < MOST_NESTING; parent = &scopes[count++]) {
-		Dwarf_Die *child = &scopes[count];
-		int end = dwarf_child(parent, child);
-
-		while (!end && dwarf_haspc(child, address) <= 0)
-			end = dwarf_siblingof(child, child);
-		if (end)
-			break;
-	}
+	while (count < MOST_NESTING && child_at(parent, address, &scopes[count], 0))
+		parent = &scopes[count++];
 	return count;
 }
 
 void debug_describe(Dwfl_Module *module, Dwarf_Addr address, struct frame *frame)
 {
-	Dwarf_Die scopes[MOST_NESTING], *function = NULL;
+	Dwarf_Die scopes[MOST_NESTING], split, *function = NULL;
 	Dwarf_Addr bias;
 	Dwarf_Die *unit = unit_at(module, address, &bias);
 	Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
@@ -278,7 +307,8 @@ void debug_describe(Dwfl_Module *module, Dwarf_Addr address, struct frame *frame
 	place.file = file_name(unit, dwarf_linesrc(line, NULL, NULL));
 	place.line = number;
 
-	for (size_t i = scopes_at(unit, address - bias, scopes); i-- && !function;) {
+	for (size_t i = scopes_at(whole_unit(unit, &split), address - bias, scopes);
+	     i-- && !function;) {
 		if (dwarf_tag(&scopes[i]) == DW_TAG_subprogram) {
 			function = &scopes[i];
 		} else if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine) {

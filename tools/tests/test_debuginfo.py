@@ -9,6 +9,20 @@ from pathlib import Path
 from helpers import DATA, Case, table, unwrapped
 
 SOURCE = (DATA / "locals.c").read_text()
+RUST = """#![no_std]
+extern "C" { fn sink(p: *mut u8); }
+pub mod driver { pub mod queue {
+    #[inline(always)]
+    fn helper(p: *mut u8) {
+        unsafe { crate::sink(p) }
+    }
+    #[no_mangle]
+    pub fn outer() {
+        let mut buffer = [0u8; 600];
+        helper(&mut buffer as *mut _ as *mut u8);
+    }
+} }
+"""
 CC = os.environ.get("CC", "cc")
 
 
@@ -71,6 +85,52 @@ class Debuginfo(Case):
         self.require("clang")
         path = self.build("m.ko", cc="clang")
         self.assert_described(self.trace(path, "[m]"), "--debuginfo", path)
+
+    def test_split_dwarf(self) -> None:
+        for version in "-gdwarf-4", "-gdwarf-5":
+            path = self.build("m.ko", version, "-gsplit-dwarf")
+            self.assert_described(self.trace(path, "[m]"), "--debuginfo", path)
+            self.call(*shlex.split(CC), "-nostdlib", "-static", "-Wl,-e,outer",
+                      "-o", "vmlinux", path)
+            self.assert_described(self.trace(self.tmp / "vmlinux"),
+                                  "--debuginfo", "vmlinux")
+
+    def test_split_dwarf_from_clang(self) -> None:
+        self.require("clang")
+        path = self.build("m.ko", "-gsplit-dwarf", cc="clang")
+        self.assert_described(self.trace(path, "[m]"), "--debuginfo", path)
+
+    def test_split_dwarf_without_its_dwo_file(self) -> None:
+        path = self.build("m.ko", "-gsplit-dwarf")
+        (self.tmp / "m.dwo").unlink()
+        (frame,) = self.record(self.trace(path, "[m]"), "--debuginfo",
+                               path)["frames"]
+        self.assertEqual(frame["source"][0]["line"], line_of("call"))
+
+    def test_compressed_sections(self) -> None:
+        if "zstd" not in self.call("objcopy", "--help"):
+            self.skipTest("this objcopy cannot write zstd")
+        for name, module in ("m.ko", "[m]"), ("vmlinux", ""):
+            for method in "zlib", "zstd":
+                path = self.build(name)
+                trace = self.trace(path, module)
+                self.call("objcopy", f"--compress-debug-sections={method}",
+                          path)
+                self.assert_described(trace, "--debuginfo", path)
+
+    def test_rust_namespaces(self) -> None:
+        self.require("rustc")
+        self.env = {**os.environ, **self.env}
+        self.write("m.rs", RUST)
+        self.call("rustc", "--crate-type=lib", "--emit=obj", "-g", "-O",
+                  "-Cpanic=abort", "-o", "m.ko", "m.rs")
+        (frame,) = self.record(self.trace(self.tmp / "m.ko", "[m]"),
+                               "--debuginfo", "m.ko")["frames"]
+        self.assertEqual(
+            [(place["function"], place["line"]) for place in frame["source"]],
+            [("helper", 6), ("outer", 11)])
+        self.assertEqual([(local["name"], local["size"])
+                          for local in frame["locals"]], [("buffer", 600)])
 
     def test_compressed_module_in_a_folder(self) -> None:
         path = self.build("m.ko")
