@@ -134,15 +134,20 @@ static void merge_spans(struct builder *builder)
 	builder->count = kept;
 }
 
-static void read_frame(struct span *span)
+/* If a function's frame cannot be read, its mark takes it to hold at most this much. */
+#define LARGE_FRAME 1024
+
+static void read_frame(struct span *span, bool has_symbol)
 {
 	const struct extent *range = &span->range;
 
 	span->frame = FRAME_UNREADABLE;
-	if (span->roles & (ROLE_SELECTED | ROLE_JOIN))
+	if (has_symbol && span->roles & (ROLE_SELECTED | ROLE_JOIN))
 		span->frame = frame_size(&kernel_code, range->start, range->size);
+	span->shape.above = ARCH_HOOK_AFTER_PROLOGUE ? max(span->frame, 0) : ARCH_CALL_BYTES;
+	span->shape.most = span->frame < 0 ? LARGE_FRAME : span->frame;
 	if (span->roles & (ROLE_SYSCALL | ROLE_JOIN))
-		span->return_slot = arch_return_slot(range->start, range->size);
+		span->shape.return_slot = arch_return_slot(range->start, range->size);
 	cond_resched();
 }
 
@@ -161,11 +166,11 @@ static int add_region(struct code_map *map, struct builder *builder, struct span
 	}
 	if (region) {
 		region->rest = rest;
-		region->rest.frame = FRAME_UNREADABLE;
+		read_frame(&region->rest, false);
 		region->count = builder->count;
 		for (i = 0; i < region->count; i++) {
 			region->spans[i] = builder->spans[i];
-			read_frame(&region->spans[i]);
+			read_frame(&region->spans[i], true);
 		}
 		list_add_tail_rcu(&region->list, &map->regions);
 	}

@@ -33,8 +33,8 @@ enum role {
 struct span {
 	struct extent range;
 	struct function *function;	/* if it is selected */
+	struct shape shape;
 	int frame;			/* if it is selected or a join; negative if unknown */
-	u16 return_slot;		/* as in struct mark */
 	u8 roles;
 	u8 join;
 };

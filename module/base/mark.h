@@ -23,13 +23,18 @@ enum mark_kind {
 /* Only a walk can tell whether these are on a stack whose calls have not all been seen. */
 #define MARKS_UNKNOWN (BIT(MARK_THROUGH) | BIT(MARK_WAY))
 
+/* What a mark needs to know of its function's frame. It is copied as one word. */
+struct shape {
+	u16 above;		/* from the stack pointer that the hook sees up to the frame's top */
+	u16 most;		/* the most that the frame is taken to hold */
+	u16 return_slot;	/* from the top down to the saved return address; 0 if unknown */
+	u16 class;		/* in the mark of a join, the class of the call */
+} __aligned(sizeof(long));
+
 struct mark {
 	unsigned long sp;	/* as the hook saw it at the function's entry */
 	unsigned long parent;	/* where the function returns to */
-	u16 above;		/* from @sp up to the top of the function's frame */
-	u16 frame;		/* the most that its frame is taken to hold */
-	u16 return_slot;	/* from the top down to where it keeps @parent; 0 if unknown */
-	u8 class;		/* of a join's call */
+	struct shape shape;
 };
 
 /* The marks of one stack. */
@@ -48,7 +53,7 @@ struct marks {
 
 static __always_inline unsigned long mark_top(const struct mark *mark)
 {
-	return mark->sp + mark->above;
+	return mark->sp + mark->shape.above;
 }
 
 #endif

@@ -29,7 +29,7 @@ void joins_keep(const struct marks *marks, enum join join, enum half half, struc
 		unsigned long sp)
 {
 	const struct mark *mark = &marks->at[MARK_JOIN + join];
-	struct slot *slot = half_slot(join, mark->class, half);
+	struct slot *slot = half_slot(join, mark->shape.class, half);
 	unsigned int score;
 
 	capture->origin.beneath = mark_top(mark) - sp;

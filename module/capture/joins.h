@@ -47,15 +47,15 @@ static __always_inline bool joins_enter(struct marks *marks, const struct span *
 		return false;
 	}
 	mark_set(marks, kind, span, &work->at);
-	marks->at[kind].class = !(gfp & __GFP_IO) ? CLASS_NOIO :
-				gfp & __GFP_FS ? CLASS_FS : CLASS_NOFS;
+	marks->at[kind].shape.class = !(gfp & __GFP_IO) ? CLASS_NOIO :
+				      gfp & __GFP_FS ? CLASS_FS : CLASS_NOFS;
 	return true;
 }
 
 static __always_inline unsigned int half_score(const struct marks *marks, enum join join,
 					       enum half half)
 {
-	return READ_ONCE(half_slot(join, marks->at[MARK_JOIN + join].class, half)->score);
+	return READ_ONCE(half_slot(join, marks->at[MARK_JOIN + join].shape.class, half)->score);
 }
 
 /* The lowest stack pointer that does not make a longer lower half. */

@@ -50,7 +50,7 @@ bool marks_drop_returned(struct marks *marks, const struct position *at)
 
 	for_each_mark(kind, marks->set & marks->lazy, rest) {
 		const struct mark *mark = &marks->at[kind];
-		unsigned long slot = mark_top(mark) - mark->return_slot;
+		unsigned long slot = mark_top(mark) - mark->shape.return_slot;
 
 		if (at->sp == mark->sp)
 			continue;
@@ -140,7 +140,7 @@ static unsigned int find_caller(const struct watch *watch, const struct capture 
 		unsigned int within = capture->stack_trace_index[i] - top;
 		enum entry_kind entry = capture->kind[i];
 
-		if (within > mark->frame)
+		if (within > mark->shape.most)
 			continue;
 		if (entry == ENTRY_INTERRUPTED && or_interrupted)
 			return i + 1;
@@ -196,8 +196,7 @@ static bool mark_way_from_walk(struct watch *watch, const struct capture *captur
 
 	at.ip = span->range.start;
 	at.parent = capture->stack_dump_trace[i + 1];
-	at.sp = watch->stack.top - capture->stack_trace_index[i + 1] + shift -
-		bytes_above(span->frame);
+	at.sp = watch->stack.top - capture->stack_trace_index[i + 1] + shift - span->shape.above;
 	mark_way(&watch->marks, span, &at);
 	return true;
 }

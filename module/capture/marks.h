@@ -6,9 +6,6 @@
 #include "base/code_map.h"
 #include "base/percpu.h"
 
-/* If a function's frame could not be read, it is taken to hold at most this much. */
-#define LARGE_FRAME 1024
-
 #define for_each_mark(kind, bits, rest) \
 	for (rest = (bits); rest && (kind = __ffs(rest), true); rest &= rest - 1)
 
@@ -30,12 +27,6 @@ static __always_inline int entered_frame(const struct span *span, unsigned long 
 	return span->frame;
 }
 
-/* From the stack pointer that the hook sees up to the top of the function's frame. */
-static __always_inline unsigned int bytes_above(int frame)
-{
-	return ARCH_HOOK_AFTER_PROLOGUE ? max(frame, 0) : ARCH_CALL_BYTES;
-}
-
 static __always_inline void mark_set(struct marks *marks, enum mark_kind kind,
 				     const struct span *span, const struct position *at)
 {
@@ -43,11 +34,9 @@ static __always_inline void mark_set(struct marks *marks, enum mark_kind kind,
 
 	mark->sp = at->sp;
 	mark->parent = at->parent;
-	mark->above = bytes_above(span->frame);
-	mark->frame = span->frame < 0 ? LARGE_FRAME : span->frame;
-	mark->return_slot = span->return_slot;
+	mark->shape = span->shape;
 	marks->set |= BIT(kind);
-	if (span->return_slot)
+	if (span->shape.return_slot)
 		marks->lazy |= BIT(kind);
 	else
 		marks->lazy &= ~BIT(kind);
@@ -56,12 +45,15 @@ static __always_inline void mark_set(struct marks *marks, enum mark_kind kind,
 static __always_inline void mark_way(struct marks *marks, const struct span *span,
 				     const struct position *at)
 {
-	mark_set(marks, MARK_WAY, span, at);
+	bool syscall = span->roles & ROLE_SYSCALL;
+
 	mark_clear(marks, MARK_LUCK);
 	marks->unknown &= ~BIT(MARK_WAY);
-	marks->syscall = span->roles & ROLE_SYSCALL;
-	marks->jumped = marks->syscall;
-	marks->way_ip = at->ip;
+	mark_set(marks, MARK_WAY, span, at);
+	marks->syscall = syscall;
+	marks->jumped = syscall;
+	if (!syscall)
+		marks->way_ip = at->ip;
 	marks->way = span->function;
 }
 

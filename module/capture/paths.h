@@ -66,7 +66,7 @@ static __always_inline void paths_note_entry(const struct watch *watch, enum sta
 					     const struct span *span, const struct position *at)
 {
 	int frame = entered_frame(span, at->ip);
-	unsigned long top = at->sp + bytes_above(frame), bottom = frame < 0 ? at->sp : top - frame;
+	unsigned long top = at->sp + span->shape.above, bottom = frame < 0 ? at->sp : top - frame;
 	unsigned int reach = mark_top(&watch->marks.at[MARK_WAY]) - bottom;
 
 	if (reach >= READ_ONCE(span->function->reach.score) || frame > READ_ONCE(span->function->reach.frame) ||

@@ -58,7 +58,7 @@ EXPECTED = [
     Skip("churn.sh", WHOLE, "it is long", lambda run: not run.long),
 
     # What the harness does not build.
-    Skip("command.sh", WHOLE, "is not built for this machine",
+    Skip("*", WHOLE, "is not built for this machine",
          lambda run: not run.target.machine.userland),
 
     # What the kernel's version or configuration lacks.
@@ -68,6 +68,7 @@ EXPECTED = [
          lambda run: run.hook == "direct" and not run.target.direct),
     Skip("loading.sh", "loading with ftrace switched off", "can't be",
          lambda run: run.series("7.3")),
+    Skip("bpf.sh", WHOLE, "compiles no BPF", lambda run: not run.stock),
     Skip("faults.sh", WHOLE, "fault injection",
          lambda run: not run.config("debug")),
     Skip("lockdown.sh", WHOLE, "has no lockdown",
@@ -87,6 +88,10 @@ EXPECTED = [
          "a search", lambda run: run.searches or run.on("arm", "microblaze")),
     Skip("whole_kernel.sh", "and have no frame of stackhog's", "a search",
          lambda run: run.searches or run.on("arm")),
+    Skip("bpf.sh", WHOLE, "a search",
+         lambda run: run.searches or run.on("arm")),
+    Skip("paths.sh", "a thread that was in the module already", "a walker",
+         lambda run: run.searches or run.on("arm", "microblaze")),
     Skip("return_hooks.sh", "kretprobes", "cannot probe the entry",
          lambda run: run.on("riscv")),
     Skip("churn.sh", "churn: beside kretprobes", "cannot be set",
@@ -101,6 +106,8 @@ EXPECTED = [
     Skip("irq_stacks.sh", "hardirq", "from the tick", _microblaze),
     Skip("irq_stacks.sh", "a CPU that came later", "no CPU", _microblaze),
     Skip("irq_stacks.sh", "tunnels", "no namespaces", _microblaze),
+    Skip("joins.sh", WHOLE, "arguments cannot be read", _microblaze),
+    Skip("cgroup.sh", WHOLE, "no cgroup2", _microblaze),
     Skip("churn.sh", "churn: hotplug", "no CPU", _microblaze),
 ]
 
