@@ -34,6 +34,22 @@ churn_files() {
 	rm -r "$1/merged/tree"
 }
 
+# Swap to compressed memory, and prefer that to dropping the page cache.
+add_swap() {
+	modprobe -q lz4 2>/dev/null || : built in
+	modprobe -q lzo-rle 2>/dev/null || : built in
+	modprobe -q zram 2>/dev/null || : built in
+	echo 1G >/sys/block/zram0/disksize && mkswap /dev/zram0 >/dev/null && swapon /dev/zram0 &&
+		echo 200 >/proc/sys/vm/swappiness
+}
+
+# overfill DIR: write more to a tmpfs there than is free, so that the writer has to reclaim.
+overfill() {
+	mkdir -p "$1" && mount -t tmpfs -o size=2G none "$1" || return
+	set -- "$1" "$(awk '/^MemFree/ { print int($2 / 1024) + 40 }' /proc/meminfo)"
+	dd if=/dev/zero of="$1/file" bs=1M count="$2" 2>/dev/null
+}
+
 in_namespace() {
 	namespace=$1
 	shift

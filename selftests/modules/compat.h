@@ -19,6 +19,10 @@
 #define HAS_DIRECT_CALLS
 #endif
 
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 2, 0) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
+#define CAN_REDIRECT
+#endif
+
 #if LINUX_VERSION_CODE < KERNEL_VERSION(5, 14, 0)
 #define task_run_state(task) READ_ONCE((task)->state)
 #else

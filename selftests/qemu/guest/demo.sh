@@ -22,4 +22,9 @@ if command -v stackhog >/dev/null; then
 	# The console is a terminal, but the host may be writing to a file.
 	export NO_COLOR=1
 	show stackhog report
+	add_swap || exit 0
+	printf '\n# (the same work, and then another task that is short of memory)\n'
+	WORK='. /stackhog/selftests/workloads.sh; churn_files /mnt; overfill /fill'
+	export WORK
+	show "stackhog run -- sh -c \"\$WORK\" | sed -n '/^== Estimate/,/^== [^E]/p'"
 fi

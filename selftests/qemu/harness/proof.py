@@ -9,7 +9,7 @@ from vm import buildroot, host
 from vm.guest import Guest
 from vm.targets import Built, Target
 
-from . import suite
+from . import estimates, suite
 
 LEAST_FUNCTIONS = 200
 LEAST_SHARE = 0.99
@@ -99,4 +99,6 @@ def run(target: Target) -> suite.Tally:
     # Under LTO the compiler gives no figures.
     if isinstance(target.kernel, Built) and "lto" not in target.kernel.configs:
         _compare(target, guest, tally)
+    if estimates.can_prove(target):
+        estimates.prove(target, tally)
     return tally

@@ -56,6 +56,7 @@ EXPECTED = [
     # What the run has not asked for.
     Skip("whole_kernel.sh", WHOLE, "it is long", lambda run: not run.long),
     Skip("churn.sh", WHOLE, "it is long", lambda run: not run.long),
+    Skip("gate.sh", WHOLE, "it is long", lambda run: not run.long),
 
     # What the harness does not build.
     Skip("*", WHOLE, "is not built for this machine",
@@ -89,6 +90,8 @@ EXPECTED = [
     Skip("whole_kernel.sh", "and have no frame of stackhog's", "a search",
          lambda run: run.searches or run.on("arm")),
     Skip("bpf.sh", WHOLE, "a search",
+         lambda run: run.searches or run.on("arm")),
+    Skip("gate.sh", WHOLE, "needs a walker",
          lambda run: run.searches or run.on("arm")),
     Skip("paths.sh", "a thread that was in the module already", "a walker",
          lambda run: run.searches or run.on("arm", "microblaze")),

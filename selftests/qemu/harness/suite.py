@@ -21,6 +21,9 @@ SELFTESTS = host.REPO / "selftests"
 SCRIPTS = SELFTESTS / "qemu/guest"
 # The kernel's own modules that the workloads and the tunnels need.
 MODULES = ["crc32c_generic", "ext4", "loop", "overlay", "veth", "ip_gre"]
+# add_swap in workloads.sh needs these, and a guest that is quick to fill.
+SWAP_MODULES = ["zram", "lz4", "lzo-rle"]
+LITTLE_MEMORY = "mem=400M"
 # These arguments switch off what is slow to emulate and has no bearing on
 # stackhog. Long runs do without them.
 HASTE = "cryptomgr.notests init_on_alloc=0 kpti=0 rcupdate.rcu_expedited=1"
@@ -124,6 +127,12 @@ def prepare(target: Target, variables: Sequence[str] = (),
         products.add(guest.files, target.machine)
     if kernel.modules:
         guest.files.add_modules([kernel.modules], MODULES)
+    return guest
+
+
+def with_swap(guest: Guest) -> Guest:
+    if guest.kernel.modules:
+        guest.files.add_modules([guest.kernel.modules], SWAP_MODULES)
     return guest
 
 

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * For `make proof`: force the page allocator into reclaim when it is called from a deep stack.
+ * While this module is loaded, such a call finds no free page until it has reclaimed once.
+ */
+
+#include <linux/gfp.h>
+#include <linux/module.h>
+#include <linux/sched/mm.h>
+
+#include "compat.h"
+#include "test.h"
+
+#ifdef CAN_REDIRECT
+
+/* The allocator tries its fast path, and once more in its slow path, before it reclaims. */
+#define TRIES_BEFORE_RECLAIM 2
+
+static unsigned int depth, forced;
+module_param(depth, uint, 0);
+module_param(forced, uint, 0400);
+
+/* One task at a time is starved. */
+static struct task_struct *starved;
+static unsigned int refusals;
+
+static notrace struct page *no_page(void)
+{
+	return NULL;
+}
+
+static notrace void refuse_page(unsigned long ip, unsigned long parent, struct ftrace_ops *op,
+				struct ftrace_regs *fregs)
+{
+	if (!in_task() || current->flags & PF_MEMALLOC)
+		return;
+	if (!READ_ONCE(starved) && task_top() - ftrace_regs_get_stack_pointer(fregs) >= depth &&
+	    gfpflags_allow_blocking((__force gfp_t)ftrace_regs_get_argument(fregs, 0)) &&
+	    !cmpxchg(&starved, NULL, current))
+		refusals = 0;
+	if (READ_ONCE(starved) != current)
+		return;
+	if (refusals++ < TRIES_BEFORE_RECLAIM) {
+		ftrace_regs_set_instruction_pointer(fregs, (unsigned long)no_page);
+	} else {
+		forced++;
+		WRITE_ONCE(starved, NULL);
+	}
+}
+
+static struct ftrace_ops ops = { .func = refuse_page, .flags = FTRACE_OPS_FL_IPMODIFY };
+
+static int __init starve_init(void)
+{
+	char name[] = "get_page_from_freelist";
+
+	return ftrace_set_filter(&ops, name, strlen(name), 1) ?: register_ftrace_function(&ops);
+}
+
+static void __exit starve_exit(void)
+{
+	unregister_ftrace_function(&ops);
+	ftrace_free_filter(&ops);
+}
+
+module_init(starve_init);
+module_exit(starve_exit);
+
+#endif
+
+MODULE_DESCRIPTION("Forces deep allocations to reclaim, for stackhog's proof");
+MODULE_LICENSE("GPL");

@@ -1,0 +1,35 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# `make proof`: estimate from a real file system's work and from reclaim, and then make them meet.
+set -e
+# shellcheck source=../../workloads.sh
+. /stackhog/selftests/workloads.sh
+
+WORK='. /stackhog/selftests/workloads.sh; churn_files /mnt'
+
+# first KEY LIST FILE: the first number of that name in a list of the command's JSON.
+first() {
+	awk -v key="\"$1\":" -v list="\"$2\":" '
+		$1 == list { inside = 1 }
+		inside && $1 == key { print $2 + 0; exit }' "$3"
+}
+
+add_swap
+mount_layers /mnt
+insmod /stackhog/stackhog.ko warn_percent=0 joins=1 paths_from=:syscalls
+
+stackhog run -o /work.json -- sh -c "$WORK" >/dev/null
+stackhog run -o /pressure.json -- sh -c '. /stackhog/selftests/workloads.sh; overfill /fill' \
+	>/dev/null
+stackhog report --format json /work.json /pressure.json >/both.json
+stackhog report /work.json /pressure.json | sed -n '/^== Estimate/,$p'
+
+# The pages that stay behind give reclaim something to swap out.
+truncate -s 150M /fill/file
+insmod /stackhog/selftests/modules/stackhog_starve.ko "depth=$(first upper estimates /both.json)"
+stackhog run -o /provoked.json -- sh -c "$WORK; $WORK" | sed -n '1,70p'
+
+echo "figure: seen $(first depth records /work.json)"
+echo "figure: estimated $(first depth estimates /both.json)"
+echo "figure: provoked $(first depth records /provoked.json)"
+echo "figure: forced $(cat /sys/module/stackhog_starve/parameters/forced)"
