@@ -12,6 +12,8 @@ from typing import Iterator, Sequence
 from . import host
 
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+NEEDS = {KEYRING: "debian-archive-keyring", "apt-get": "apt",
+         "dpkg-deb": "dpkg"}
 INDEX_LIFETIME = 24 * 3600
 
 
@@ -69,7 +71,7 @@ class Archive:
         return [f"-o{key}={value}" for key, value in settings.items()]
 
     def _apt(self, program: str, *words: str, cwd: Path | None = None) -> str:
-        host.require({KEYRING: "debian-archive-keyring"})
+        host.require(NEEDS)
         sources = self.state / "sources.list"
         stamp = self.state / "updated"
         with host.locked(self.state):

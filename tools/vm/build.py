@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Build stackhog and other modules for a target, outside the source tree."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +11,9 @@ from . import buildroot, built, host, sources, stock
 from .kernel import Kernel
 from .targets import Stock, Target
 
-# The tests read no debug information, which takes long to make and to load.
-STRICT = ["W=1", "CONFIG_DEBUG_INFO=", "CONFIG_DEBUG_INFO_BTF_MODULES="]
+# Guests read no debug information, which takes long to make and to load.
+NO_DEBUG_INFO = ["CONFIG_DEBUG_INFO=", "CONFIG_DEBUG_INFO_BTF_MODULES="]
+STRICT = ["W=1", *NO_DEBUG_INFO]
 # Mismatches that come of building with another compiler than the kernel's.
 HARMLESS = re.compile("compiler differs|pahole version differs")
 
@@ -33,6 +35,15 @@ def objects_of(module: Path) -> list[Path]:
     return [(folder / word).relative_to(folder)
             for word in module.with_suffix(".mod").read_text().split()
             if word.endswith(".o")]
+
+
+def sign(kernel: Kernel, module: Path) -> None:
+    """Sign a module in the cache, if its kernel's folder has a key."""
+    if ((kernel.build / "certs/signing_key.pem").exists()
+            and not module.read_bytes().endswith(b"appended~\n")):
+        buildroot.run(["scripts/sign-file", "sha256", "certs/signing_key.pem",
+                       "certs/signing_key.x509", module], cwd=kernel.build,
+                      readable=kernel.readable)
 
 
 @dataclass(frozen=True)
@@ -63,25 +74,27 @@ class Builder:
             host.fresh(folder)
             raise host.Error("\n".join(warnings))
         for module in folder.glob("*.ko"):
-            self._sign(module)
+            sign(self.kernel, module)
         return folder
-
-    def _sign(self, module: Path) -> None:
-        """Sign a module, if its kernel was built here and has a key."""
-        build = self.kernel.build
-        if (build.is_relative_to(host.CACHE)
-                and (build / "certs/signing_key.pem").exists()
-                and not module.read_bytes().endswith(b"appended~\n")):
-            buildroot.run(["scripts/sign-file", "sha256",
-                           "certs/signing_key.pem", "certs/signing_key.x509",
-                           module], cwd=build)
 
     def stackhog(self, edit: sources.Edit | None = None) -> Path:
         files = sources.listing(host.REPO, *sources.PARTS["module_sources"])
         return self.make("stackhog", files, edit) / "stackhog.ko"
 
-    def foreign(self, source: Path) -> list[Path]:
-        """A user's own module, from a folder with a Kbuild or Makefile."""
-        host.fresh(self.folder / "foreign")
-        folder = self.make("foreign", sources.listing(source, "."))
-        return sorted(folder.rglob("*.ko"))
+
+def plain_stackhog(kernel: Kernel) -> bytes:
+    """The module for measuring with.
+
+    kbuild takes seconds to find that it has nothing to do, so it is run only
+    if the sources or the kernel have changed.
+    """
+    recipe = hashlib.sha256(str(kernel.image.stat().st_mtime_ns).encode())
+    for name, path in sources.listing(
+            host.REPO, *sources.PARTS["module_sources"]).items():
+        recipe.update(name.encode() + path.read_bytes())
+    folder = build_folder(kernel, ["plain"])
+    with host.once(folder, recipe.hexdigest()) as needed:
+        if needed:
+            host.say(f"building stackhog.ko for Linux {kernel.release}")
+            Builder(kernel, folder, NO_DEBUG_INFO).stackhog()
+        return (folder / "stackhog/stackhog.ko").read_bytes()

@@ -6,6 +6,7 @@ have, and Debian's headers refer to each other by absolute paths. Packages are
 only unpacked here, as they are needed; none of their scripts runs.
 """
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Mapping, Sequence
 
@@ -14,6 +15,7 @@ from .archive import Archive, extract
 
 SUITE = "trixie"
 ROOT = host.CACHE / "root"
+NEEDS = {"bwrap": "bubblewrap"}
 BASE = ["bash", "coreutils", "dash", "diffutils", "findutils", "gawk", "gcc",
         "grep", "gzip", "kmod", "libc6-dev", "libdw1t64", "libelf1t64",
         "libssl3t64", "make", "pahole", "perl", "python3", "sed", "tar",
@@ -26,7 +28,7 @@ LINKS = {"bin": "usr/bin", "sbin": "usr/sbin", "lib": "usr/lib",
 
 def install(packages: Sequence[str]) -> None:
     """Make sure that these packages are in the root."""
-    host.require({"bwrap": "bubblewrap"})
+    host.require(NEEDS)
     with host.locked(ROOT):
         have = ROOT / ".unpacked"
         have.mkdir(parents=True, exist_ok=True)
@@ -50,12 +52,26 @@ def install(packages: Sequence[str]) -> None:
             (have / name).touch()
 
 
+@dataclass(frozen=True)
+class Guarded:
+    """How to run a Makefile that is not ours.
+
+    It has no capabilities, even if we are root, and can write only to the
+    folders in `writable`. It finds the kernel in /lib/modules.
+    """
+
+    writable: Mapping[Path, Path]
+    release: str
+    build: Path
+
+
 def run(command: host.Command, cwd: Path, log: Path | None = None,
-        readable: Mapping[Path, Path] = {}, path: Sequence[Path] = ()) -> str:
+        readable: Mapping[Path, Path] = {}, path: Sequence[Path] = (),
+        guarded: Guarded | None = None) -> str:
     """Run a command in the root.
 
-    The cache is writable there under its own name. `readable` maps more of
-    the host's folders to where they appear, and `path` extends PATH.
+    The cache is there under its own name. `readable` maps more of the host's
+    folders to where they appear, and `path` extends PATH.
     """
     words: list[str | Path] = ["bwrap", "--die-with-parent", "--clearenv"]
     for entry in ROOT.iterdir():
@@ -64,9 +80,28 @@ def run(command: host.Command, cwd: Path, log: Path | None = None,
     words += ["--ro-bind", ROOT / "usr", "/usr", "--ro-bind", ROOT / "etc",
               "/etc", "--ro-bind", "/proc", "/proc", "--dev", "/dev",
               "--tmpfs", "/tmp"]
+    if any(target.is_relative_to("/usr/src") for target in readable.values()):
+        words += ["--tmpfs", "/usr/src"]
     for source, target in readable.items():
         words += ["--ro-bind", source, target]
+    words += ["--ro-bind" if guarded else "--bind", host.CACHE, host.CACHE]
+    if guarded:
+        (ROOT / "usr/lib/modules").mkdir(exist_ok=True)
+        words += ["--cap-drop", "ALL", "--tmpfs", "/usr/lib/modules",
+                  "--symlink", guarded.build,
+                  f"/usr/lib/modules/{guarded.release}/build"]
+        for source, target in guarded.writable.items():
+            words += ["--bind", source, target]
     search = ":".join(map(str, [*path, "/usr/bin", "/usr/sbin"]))
-    words += ["--bind", host.CACHE, host.CACHE, "--chdir", cwd,
-              "--setenv", "PATH", search, "--setenv", "HOME", "/tmp"]
-    return host.run([*words, "--", *command], log=log)
+    words += ["--chdir", cwd, "--setenv", "PATH", search,
+              "--setenv", "HOME", "/tmp"]
+    try:
+        return host.run([*words, "--", *command], log=log)
+    except host.Error as error:
+        cause = str(error).partition("\n")[0]
+        if cause.startswith("bwrap:") and "namespace" in cause or (
+                "uid map" in cause):
+            raise host.Error(f"{cause}\nThe compiler runs under bubblewrap, "
+                             "which needs user namespaces, or else a "
+                             "privileged container.") from error
+        raise

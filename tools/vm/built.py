@@ -36,7 +36,7 @@ def linux(*members: str) -> Path:
     return unpacked("linux-source-6.12", "linux-source-*.tar.xz", *members)
 
 
-def _options(text: str) -> dict[str, str]:
+def options_in(text: str) -> dict[str, str]:
     """The options that a config sets or unsets; the last line counts."""
     return {name: value for name, value in re.findall(
         r"^(?:# )?(CONFIG_\w+)(?:=(.*)| is not set)$", text, re.M)}
@@ -45,7 +45,7 @@ def _options(text: str) -> dict[str, str]:
 def get(name: str, machine: Machine, built: Built) -> Kernel:
     folder = host.CACHE / "kernels" / name
     toolchain = Toolchain(machine, built.llvm)
-    wanted = _options("".join((CONFIGS / f"{config}.config").read_text()
+    wanted = options_in("".join((CONFIGS / f"{config}.config").read_text()
                               for config in built.configs))
     config = "".join(f"{key}={value or 'n'}\n"
                      for key, value in wanted.items())
@@ -61,7 +61,7 @@ def get(name: str, machine: Machine, built: Built) -> Kernel:
             (folder / "wanted.config").write_text(config)
             buildroot.run([*make, f"KCONFIG_ALLCONFIG={folder}/wanted.config",
                            "allnoconfig"], folder, log, path=path)
-            got = _options((folder / ".config").read_text())
+            got = options_in((folder / ".config").read_text())
             lost = [key for key, value in wanted.items()
                     if got.get(key, "") != value]
             if lost:

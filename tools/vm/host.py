@@ -8,9 +8,10 @@ import os
 import shlex
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 from typing import IO, Iterator, Mapping, Sequence
+
+from . import progress
 
 REPO = Path(__file__).resolve().parents[2]
 CACHE = Path(
@@ -18,10 +19,13 @@ CACHE = Path(
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     / "stackhog"
 ).resolve()
-# Checkouts share the downloads, but each has its own builds and logs.
+# Checkouts and installations share the downloads, but not builds and logs.
 WORK = CACHE / "work" / hashlib.sha256(bytes(REPO)).hexdigest()[:8]
 JOBS = len(os.sched_getaffinity(0))
 ARCH = {"x86_64": "amd64", "aarch64": "arm64"}.get(os.uname().machine, "")
+
+# Only the goals of the top Makefile may install packages on the host.
+may_install = False
 
 Command = Sequence[str | Path]
 
@@ -31,8 +35,7 @@ class Error(Exception):
 
 
 def say(text: str) -> None:
-    sys.stderr.write(f"==> {text}\n")
-    sys.stderr.flush()
+    progress.step(text)
 
 
 def tail(text: str, lines: int = 30) -> str:
@@ -94,7 +97,7 @@ def fresh(folder: Path) -> Path:
 
 
 def require(needs: Mapping[str, str]) -> None:
-    """Install the package of each program or file that the host lacks."""
+    """See to the package of each program or file that the host lacks."""
     with locked(CACHE / "host"):
         missing = sorted({
             package for name, package in needs.items()
@@ -103,8 +106,11 @@ def require(needs: Mapping[str, str]) -> None:
         })
         if not missing:
             return
-        say(f"installing host packages: {' '.join(missing)}")
         sudo = ["sudo"] if os.geteuid() else []
+        if not may_install:
+            raise Error("this machine lacks packages; install them with:\n"
+                        + " ".join([*sudo, "apt-get install", *missing]))
+        say(f"installing host packages: {' '.join(missing)}")
         if not all(map(shutil.which, [*sudo, "apt-get"])):
             raise Error(f"install these as root: {' '.join(missing)}")
         apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"]

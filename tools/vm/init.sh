@@ -3,11 +3,11 @@
 # shellcheck shell=dash
 # The guest's init: set the machine up, run /script, and give the verdict.
 
-/bin/busybox mkdir -p /proc /sys /tmp /mnt /etc /sbin /lib/modules
+/bin/busybox mkdir -p /proc /sys /tmp /mnt /etc /lib/modules
 /bin/busybox mount -t proc proc /proc
 /bin/busybox --install -s /bin
-export PATH=/bin:/sbin
-ln -s /bin/busybox /sbin/modprobe
+export PATH=/sbin:/bin
+[ -e /sbin/modprobe ] || ln -s /bin/busybox /sbin/modprobe
 ln -s /modules "/lib/modules/$(uname -r)"
 printf '%s\n' root:x:0:0::/:/bin/sh nobody:x:65534:65534::/:/bin/sh >/etc/passwd
 chmod 1777 /tmp

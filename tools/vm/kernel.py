@@ -46,13 +46,24 @@ class Kernel:
     modules: Path | None = None  # a folder of .ko files, at any depth
     outside: tuple[Path, ...] = ()  # folders beyond the cache that make reads
 
+    @property
+    def readable(self) -> dict[Path, Path]:
+        return {path: path for path in self.outside}
+
+    @property
+    def release(self) -> str:
+        """What uname -r will say. A stock kernel is named for it."""
+        header = self.build / "include/generated/utsrelease.h"
+        return (header.read_text().split('"')[1] if header.exists()
+                else self.name)
+
     def make(self, folder: Path, *words: str, log: Path) -> str:
         """Run make in a folder of the cache, with this kernel's compiler."""
         return buildroot.run(
             ["make", "-k", f"-j{host.JOBS}", *self.toolchain.variables(),
              *words],
             cwd=folder, log=log, path=self.toolchain.install(),
-            readable={path: path for path in self.outside})
+            readable=self.readable)
 
 
 def recipe_step(machine: Machine, step: str) -> Path:

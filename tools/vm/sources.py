@@ -6,12 +6,13 @@ import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Mapping
+from typing import Mapping, Sequence
 
 from . import host
 
 # Names the files that were copied, to tell them from those that were built.
 MANIFEST = ".sources"
+MOST_FILES, MOST_GIB = 50000, 2
 PRODUCTS = shutil.ignore_patterns(".*", "*.o", "*.ko", "*.mod", "*.mod.c",
                                   "*.su", "*.symvers", "*.order")
 PARTS = {name: words.split() for name, words in re.findall(
@@ -48,6 +49,41 @@ def listing(root: Path, *names: str) -> dict[str, Path]:
     return {str(path.relative_to(root)): path for path in sorted(paths)}
 
 
+def check_size(files: Mapping[str, Path], what: object) -> None:
+    if (len(files) > MOST_FILES or MOST_GIB << 30
+            < sum(path.stat().st_size for path in files.values())):
+        raise host.Error(f"{what} is past the limit of {MOST_FILES:,} files "
+                         f"and {MOST_GIB} GiB")
+
+
+def users_files(root: Path, unwanted: Sequence[str] = ()) -> dict[str, Path]:
+    """The files below a folder of the user's, by their paths in it.
+
+    Links are followed, unless they lead nowhere or in a circle. A CI job may
+    keep our cache in the folder, so that is left out.
+    """
+    ignore = shutil.ignore_patterns(".git", *unwanted)
+    files: dict[str, Path] = {}
+
+    def walk(folder: Path, above: tuple[Path, ...]) -> None:
+        names = sorted(os.listdir(folder))
+        ignored = ignore(str(folder), names)
+        for path in (folder / name for name in names if name not in ignored):
+            if len(files) > MOST_FILES:
+                return
+            if os.path.isfile(path):
+                files[str(path.relative_to(root))] = path
+            elif os.path.isdir(path):
+                real = path.resolve()
+                if real != host.CACHE and not any(
+                        other.is_relative_to(real) for other in above):
+                    walk(path, (*above, real))
+
+    walk(root, (root.resolve(),))
+    check_size(files, root)
+    return files
+
+
 def mirror(sources: Mapping[str, Path], folder: Path,
            edit: Edit | None = None) -> None:
     """Make `folder` hold a copy of each of these sources, and of no other.
@@ -61,10 +97,11 @@ def mirror(sources: Mapping[str, Path], folder: Path,
     if edit and edit.file not in sources:
         raise host.Error(f"{edit.name}: there is no {edit.file}")
     manifest = folder / MANIFEST
+    names = [os.fsencode(name) for name in sources]
     if not (manifest.exists()
-            and set(manifest.read_text().splitlines()) <= set(sources)):
+            and set(manifest.read_bytes().splitlines()) <= set(names)):
         host.fresh(folder)
-    manifest.write_text("".join(f"{name}\n" for name in sources))
+    manifest.write_bytes(b"\n".join(names))
     for name, source in sources.items():
         try:
             content = source.read_bytes()
@@ -77,4 +114,4 @@ def mirror(sources: Mapping[str, Path], folder: Path,
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.unlink(missing_ok=True)
             copy.write_bytes(content)
-            shutil.copymode(source, copy)
+        shutil.copymode(source, copy)

@@ -16,6 +16,10 @@ class Machine:
     qemu_package: str
     options: str
     console: str
+    memory: int = 1024          # in MiB
+    disk: str = "virtio-blk-pci"
+    # What replaces the emulated CPU when the host's own runs the guest.
+    kvm: str = "-cpu max"
     smp: bool = True
     # Whether each CPU may have a thread of its own. If QEMU's x86 CPUs do,
     # they miss each other's code patching, and the guest oopses.
@@ -30,29 +34,30 @@ class Machine:
 
 
 X86_64 = Machine("x86", "x86_64-linux-gnu", "amd64", "arch/x86/boot/bzImage",
-                 "qemu-system-x86_64", "qemu-system-x86", "-M pc -m 1024",
+                 "qemu-system-x86_64", "qemu-system-x86", "-M pc",
                  "ttyS0", parallel=False)
 ARM64 = Machine("arm64", "aarch64-linux-gnu", "arm64", "arch/arm64/boot/Image",
                 "qemu-system-aarch64", "qemu-system-arm",
-                "-M virt -cpu cortex-a57 -m 1024", "ttyAMA0", yields=True)
+                "-M virt -cpu cortex-a57", "ttyAMA0", yields=True,
+                kvm="-cpu max -M gic-version=max")
 ARM64_PAUTH = replace(
-    ARM64, options="-M virt -cpu max,pauth-impdef=on,sve=off -m 1024")
+    ARM64, options="-M virt -cpu max,pauth-impdef=on,sve=off")
 RISCV64 = Machine("riscv", "riscv64-linux-gnu", "riscv64",
                   "arch/riscv/boot/Image", "qemu-system-riscv64",
-                  "qemu-system-misc", "-M virt -m 1024", "ttyS0")
+                  "qemu-system-misc", "-M virt", "ttyS0")
 # Not every mirror serves the current C library for ppc64el.
 PPC64LE = Machine("powerpc", "powerpc64le-linux-gnu", "ppc64el", "vmlinux",
                   "qemu-system-ppc64", "qemu-system-ppc",
-                  "-M pseries,x-vof=on -cpu power9 -m 2048", "hvc0",
-                  parallel=False, userland=False)
+                  "-M pseries,x-vof=on -cpu power9", "hvc0",
+                  parallel=False, userland=False, memory=2048)
 ARMHF = Machine("arm", "arm-linux-gnueabihf", "armhf", "arch/arm/boot/zImage",
-                "qemu-system-arm", "qemu-system-arm", "-M virt -m 768",
-                "ttyAMA0")
+                "qemu-system-arm", "qemu-system-arm", "-M virt",
+                "ttyAMA0", memory=768, disk="virtio-blk-device")
 MICROBLAZE = Machine("microblaze", "microblazeel-linux-musl", "",
                      "arch/microblaze/boot/linux.bin",
                      "qemu-system-microblazeel", "qemu-system-misc",
-                     "-M petalogix-s3adsp1800 -m 128", "ttyUL0", smp=False,
-                     recipe="microblaze", userland=False)
+                     "-M petalogix-s3adsp1800", "ttyUL0", smp=False,
+                     recipe="microblaze", userland=False, memory=128)
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,11 @@ import shlex
 from pathlib import Path
 from typing import Sequence
 
-from vm import host
-from vm.build import Builder, build_folder, kernel_of
-from vm.guest import Guest
-from vm.initramfs import dependencies
-from vm.kernel import Kernel, Toolchain
+from vm import host, own_kernel
+from vm.build import build_folder, kernel_of
+from vm.project import Projects
 from vm.targets import Target
+from vm.workspace import Workspace, working_files
 
 from . import suite
 
@@ -25,55 +24,25 @@ def demo(target: Target) -> int:
     return 0
 
 
-def _own_kernel(target: Target, image: Path, build: Path) -> Kernel:
-    if not image.is_file():
-        raise host.Error(f"{image} is not a kernel image")
-    if not ((build / ".config").is_file()
-            and (build / "Module.symvers").is_file()):
-        raise host.Error(f"{build} is not the folder of a kernel that has "
-                         "been built with its modules")
-    clang = "CONFIG_CC_IS_CLANG=y" in (build / ".config").read_text(
-        errors="replace")
-    # With O=, the sources are elsewhere.
-    folders = {build, (build / "source").resolve()}
-    return Kernel("own", Toolchain(target.machine, clang), image, build, build,
-                  tuple(path for path in folders if path.is_dir()))
-
-
 def measure(target: Target, command: str, image: Path | None,
             build: Path | None, source: Path | None, modules: Sequence[str],
             files: Sequence[Path], parameters: str) -> int:
     if (image is None) != (build is None):
         raise host.Error("a kernel of your own needs both KERNEL and KDIR")
-    if source and not any((source / name).is_file()
-                          for name in ("Kbuild", "Makefile")):
-        raise host.Error(f"{source} has no Kbuild or Makefile")
-    for path in files:
-        if not path.is_file():
-            raise host.Error(f"{path} is not a file")
-    kernel = (_own_kernel(target, image.resolve(), build.resolve())
+    projects = Projects([source] if source else [])
+    working_files(files)
+    kernel = (own_kernel.get(target.machine, image, build)
               if image and build else kernel_of(target))
-
-    guest = Guest(kernel)
-    folder = build_folder(kernel)
-    with host.locked(folder):
-        host.say(f"{target.name}: building the modules")
-        if image:
-            host.fresh(folder)
-        builder = Builder(kernel, folder)
-        guest.files.add_file("stackhog.ko", builder.stackhog())
-        own = builder.foreign(source) if source else []
-        guest.files.add_files("work", [*own, *files])
-        needed = [*modules, *(name for module in own
-                              for name in dependencies(module.read_bytes()))]
-    if kernel.modules:
-        guest.files.add_modules([kernel.modules], needed)
+    scratch = build_folder(kernel, ["measure"])
+    with host.locked(scratch):
+        workspace = Workspace(kernel, projects, scratch, modules, files,
+                              lenient=True)
 
     host.say(f"{target.name}: booting")
-    outcome = guest.run(f"""
-        for name in {shlex.join(needed)}; do modprobe -q "$name"; done
+    outcome = workspace.guest.run(f"""
+        {workspace.loading}
         insmod /stackhog.ko {shlex.join(parameters.split())} || exit
-        mkdir -p /work && cd /work
+        cd /work
         sh -c {shlex.quote(command)}
         status=$?
         echo 0 >{HOG}/enabled
