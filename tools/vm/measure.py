@@ -89,11 +89,17 @@ def _boot(workspace: Workspace, request: Request, log: Path) -> Outcome:
     guest.files.add_text("stackhog/loading", workspace.loading)
     disks = " ".join(f"/dev/{name}" for name in request.disks)
     words = shlex.join([*request.for_run, "--", START, *request.command])
+    # Patching every function takes an emulator seconds, and `run` patches them
+    # back at its end unless it found them as it wants them.
+    narrowed = any(word.startswith(("--filter=", "--hook="))
+                   for word in request.for_run)
+    parameters = f"enabled={not narrowed:d}"
 
     def attempt(how: str, patience: int) -> Outcome:
         host.say(f"booting Linux {guest.kernel.release} {how}")
         return guest.run(
             f"DISKS='{disks}' PROGRAM={shlex.quote(request.command[0])}\n"
+            f"PARAMETERS='{parameters}'\n"
             f"set -- {words}\n. /stackhog/measure.sh\n",
             log, patience, f"{ARGUMENTS} {request.append}", on_line=relay)
 

@@ -2,7 +2,8 @@
 # shellcheck shell=dash
 #
 # The guest's side of "stackhog measure". Its arguments are those of "stackhog run",
-# PROGRAM is the first word of the command, and DISKS lists the disks to wait for.
+# PROGRAM is the first word of the command, PARAMETERS are stackhog.ko's, and DISKS
+# lists the disks to wait for.
 #
 # The console is the only way out that every kernel has. Each line that is sent
 # starts with the name of its stream, and transcript.py sorts them out again.
@@ -40,9 +41,10 @@ set_up() {
 	chmod +x /stackhog/modprobe
 	echo /stackhog/modprobe >/proc/sys/kernel/modprobe
 
-	insmod /stackhog.ko enabled=0 || exit 2
 	# shellcheck source=/dev/null
 	. /stackhog/loading
+	# shellcheck disable=SC2086 # a list
+	insmod /stackhog.ko $PARAMETERS || exit 2
 	# kmod's modprobe, unlike busybox's, needs an index.
 	[ ! -x /bin/kmod ] || /sbin/depmod 2>/dev/null
 	for disk in $DISKS; do
