@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """`packages`: install the last commit in each way, and trace with it."""
 
+import shutil
 from pathlib import Path
 
 from vm import buildroot, host
@@ -10,7 +11,7 @@ from vm.guest import Guest
 from vm.kernel import Kernel
 from vm.targets import Stock, Target
 
-from . import suite
+from . import installed, suite
 
 HOST_NEEDS = {"git": "git", "dpkg-buildpackage": "dpkg-dev", "dh": "debhelper",
               "dh_dkms": "dh-dkms", "fakeroot": "fakeroot",
@@ -91,4 +92,8 @@ def run(target: Target) -> suite.Tally:
                               _dkms(kernel, root / "usr/src", version),
                               root / "usr/bin/stackhog", version),
                     "the packages do the main job")
+
+        shutil.rmtree(folder / "clone")
+        installed.check(tally, root / "usr/bin/stackhog", target,
+                        folder / "author")
     return tally
