@@ -2,35 +2,28 @@
 /* stackhog diff: what grew and what shrank between two runs. */
 #include <string.h>
 
+#include "cmd/deliver.h"
+#include "cmd/frames.h"
 #include "cmd/options.h"
-#include "model/diff.h"
+#include "diff/diff.h"
+#include "frames/unpack.h"
 #include "read/input.h"
 #include "util/message.h"
-#include "write/formats.h"
 
 static int load(struct trace *trace, const char *path)
 {
 	if (trace_load(trace, path))
 		return -1;
-	return trace->nr_records ? 0 : fail("%s holds no record to compare", path);
+	if (trace->nr_records || trace->paths_from || trace->blind.count)
+		return 0;
+	return fail("%s holds no record to compare", path);
 }
 
-static int print(const struct comparison *comparison, enum format format)
+/* Selected code that ran in neither run is a result too, and has a note. */
+static bool has_substance(const struct comparison *comparison)
 {
-	switch (format) {
-	case FORMAT_TEXT:
-		print_diff_text(stdout, comparison);
-		break;
-	case FORMAT_JSON:
-		print_diff_json(stdout, comparison);
-		break;
-	case FORMAT_FOLDED:
-		return print_diff_folded(stdout, comparison);
-	case FORMAT_SVG:
-		print_diff_svg(stdout, comparison);
-		break;
-	}
-	return 0;
+	return comparison->nr_pairs || comparison->nr_ways || comparison->blind.count ||
+	       (comparison->has_paths && trace_is_scoped(comparison->new));
 }
 
 static enum status diff_main(const struct options *options)
@@ -42,26 +35,31 @@ static enum status diff_main(const struct options *options)
 		fail("only one of OLD and NEW can be standard input");
 		return STATUS_ERROR;
 	}
+	if (looks_like_binary(options->args[0]) || looks_like_binary(options->args[1]))
+		return diff_binaries(options);
 	if (load(&old, options->args[0]) || load(&new, options->args[1]))
 		return STATUS_ERROR;
 
 	comparison = compare_traces(&old, &new, options->tolerance);
-	if (!comparison.nr_pairs) {
-		fail("nothing to compare: one run has only a task stack, the other only an interrupt stack");
+	if (!has_substance(&comparison)) {
+		fail("nothing to compare: %s", old.nr_records && new.nr_records ?
+		     "one run has only a task stack, the other only an interrupt stack" :
+		     "one of the runs holds no record");
 		return STATUS_ERROR;
 	}
-	if (print(&comparison, options->format))
+	if (options->format->print_diff(stdout, &comparison))
 		return STATUS_ERROR;
-	return comparison.exceeded ? STATUS_OVER : STATUS_OK;
+	return verdict(comparison.exceeded, comparison.blind);
 }
 
 const struct command diff_command = {
 	.name = "diff",
 	.synopsis = "[OPTION...] OLD NEW",
-	.summary = "Show what grew and what shrank between two saved runs or tables.",
+	.summary = "Show what grew and what shrank between two runs, tables or binaries.",
 	.examples =
 		"  stackhog diff before.txt after.txt\n"
-		"  stackhog diff --tolerance 256 baseline.json run.json\n",
+		"  stackhog diff --tolerance 256 baseline.json run.json\n"
+		"  stackhog diff old/mydriver.ko new/mydriver.ko\n",
 	.options = (const char *const[]){ "tolerance", "format", NULL },
 	.least_args = 2,
 	.most_args = 2,

@@ -6,9 +6,10 @@
  * functions of one name apart, and to notice a file from another build.
  */
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "elf/debuginfo.h"
+#include "frames/unpack.h"
 
 struct symbol {
 	const char *name;
@@ -119,27 +120,25 @@ static enum debug_result annotate(Dwfl_Module *module, struct frame **frames, si
 	Dwarf_Addr *addresses = pool_alloc(count * sizeof(*addresses));
 	int *matches = pool_alloc(count * sizeof(*matches));
 	struct symbols table = read_symbols(module);
-	size_t cursor = 0, strangers = 0;
+	size_t cursor = 0, strangers = 0, witnesses = 0;
 
 	for (size_t i = 0; i < count; i++) {
 		matches[i] = resolve(&table, &cursor, frames[i], &addresses[i]);
 		strangers += !matches[i];
+		/* A name without a length fits any build, so it is no evidence for this one. */
+		witnesses += !matches[i] || frames[i]->length != UNKNOWN || frames[i]->offset;
 	}
 	/* A few are normal: trampolines and BPF programs are in no file. */
-	if (4 * strangers > count)
+	if (4 * strangers > witnesses)
 		return DEBUG_OTHER_BUILD;
 
 	for (size_t i = 0; i < count; i++) {
 		if (matches[i] != 1)
 			continue;
-		if (i && matches[i - 1] == 1 && addresses[i - 1] == addresses[i]) {
-			frames[i]->places = frames[i - 1]->places;
-			frames[i]->nr_places = frames[i - 1]->nr_places;
-			frames[i]->locals = frames[i - 1]->locals;
-			frames[i]->nr_locals = frames[i - 1]->nr_locals;
-		} else {
+		if (i && matches[i - 1] == 1 && addresses[i - 1] == addresses[i])
+			frames[i]->source = frames[i - 1]->source;
+		else
 			debug_describe(module, addresses[i], frames[i]);
-		}
 	}
 	return DEBUG_OK;
 }
@@ -153,15 +152,18 @@ enum debug_result debug_read(const char *path, struct frame **frames, size_t cou
 	enum debug_result result = DEBUG_NOT_ELF;
 	Dwfl_Module *module;
 	Dwarf_Addr bias;
-	struct stat st;
+	const char *why;
 	Dwfl *session;
+	int fd = unpack_elf(path, &why);
 
-	if (stat(path, &st) || !S_ISREG(st.st_mode))
+	if (fd < 0)
 		return DEBUG_NOT_ELF;
 
-	/* This unpacks a compressed module, and applies its relocations. */
+	/* This applies a module's relocations, and takes over the descriptor if it succeeds. */
 	session = must(dwfl_begin(&callbacks));
-	module = dwfl_report_offline(session, "", path, -1);
+	module = dwfl_report_offline(session, "", path, fd);
+	if (!module)
+		close(fd);
 	dwfl_report_end(session, NULL, NULL);
 	if (module)
 		result = dwfl_module_getdwarf(module, &bias) ?
