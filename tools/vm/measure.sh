@@ -54,6 +54,8 @@ set_up() {
 }
 
 echo "step|booted"
+# RCU notices a CPU that is stuck only when it has work to do, as after an exit.
+(while sleep 20; do :; done &) >/dev/null
 mkfifo /stackhog/out /stackhog/err
 touch /stackhog/wanted
 for stream in out err; do

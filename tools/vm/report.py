@@ -76,9 +76,10 @@ class Reporter:
         return self._deliver(trace, self.request.for_report)
 
     def crash(self, log: str, release: str, failure: str) -> None:
-        """Explain the kernel's log. A saved result will say that it failed."""
+        """Explain the kernel's log. What is saved can pass no later gate."""
         trace = self._read(self.projects.own_names(log).encode(
             errors="replace"), quiet=True) or {"version": 1, "records": []}
-        trace |= {"kernel": release, "failure": failure}
+        trace |= {"kernel": release, "failure": failure,
+                  "blind": ["the guest died before the run was over"]}
         self._deliver(trace, [word for word in self.request.for_report
                               if "budget=" not in word.partition("/")[0]])
