@@ -16,7 +16,7 @@
 #include <linux/string.h>
 #include <linux/types.h>
 
-typedef unsigned long code_addr_t;
+#define code_addr_t unsigned long
 #else
 #include "host.h"
 #endif
