@@ -3,6 +3,7 @@
 #ifndef STACKHOG_UTIL_REPLACE_FILE_H
 #define STACKHOG_UTIL_REPLACE_FILE_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -11,6 +12,8 @@ struct replacement {
 	const char *target;
 	char *temporary;	/* NULL for a device or a pipe, which is written to */
 	FILE *file;
+	sigset_t old_mask;
+	struct sigaction old_size_action;
 };
 
 /* Whether @path is a device or a pipe, which cannot be replaced. */
