@@ -47,7 +47,7 @@ measure: OPTIONS += $(call option,command,COMMAND) $(call option,kernel,KERNEL) 
 	$(call option,files,FILES) $(call option,parameters,PARAMETERS)
 unexport COMMAND
 
-QEMU_GOALS := demo test soak bench proof frames frames-proof variants measure lint packages
+QEMU_GOALS := demo test soak bench proof oopses frames frames-proof variants measure lint packages
 $(QEMU_GOALS):
 	@command -v python3 >/dev/null || { echo "==> installing host packages: python3"; \
 		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \

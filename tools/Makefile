@@ -3,6 +3,7 @@
 # make [WERROR=1]	build ./stackhog
 # make O=DIR		build in DIR instead, and leave this folder untouched
 # make check		run its tests; FUZZ_RUNS= and FUZZ_SEED= steer the fuzzer
+# make bench		measure its time and memory on the longest table
 # make install		or uninstall; both honour DESTDIR and PREFIX
 
 PREFIX ?= /usr/local
@@ -15,11 +16,11 @@ PYTHON ?= python3
 CFLAGS ?= -O2 -g
 
 version := $(shell cat ../VERSION)
-libraries := json-c libdw libelf liblzma libzstd zlib
+libraries := json-c libdw libelf liblzma libzstd zlib enca gumbo
 
 # These are other people's headers, so their warnings are not ours.
 library_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(libraries)))
-library_libs = $(shell $(PKG_CONFIG) --libs $(libraries))
+library_libs = $(shell $(PKG_CONFIG) --libs $(libraries)) -lrecode -liberty
 
 compile = $(CC) -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(version)"' \
 	  -Wall -Wextra -Wshadow -Wmissing-prototypes $(if $(filter 1,$(WERROR)),-Werror) \
@@ -32,7 +33,7 @@ build := $(or $(output),build)
 binary := $(if $(output),$(output)/)stackhog
 
 # Each folder calls only those that come before it here.
-folders := util model diff frames read elf live write write/text write/svg cmd
+folders := util model diff frames paste oops read elf live write write/text write/svg cmd
 sources := $(sort $(wildcard $(folders:%=%/*.c)))
 # The instruction decoders, which the module has too. Their objects go under $(build)/arch.
 sources += $(sort $(patsubst ../%,%,$(wildcard ../arch/decode/*.c ../arch/*/decode.c)))
@@ -71,6 +72,9 @@ $(build)/stackhog.1: ../Documentation/stackhog.1 ../VERSION
 need = $(2) >/dev/null 2>&1 || { \
 	echo "The stackhog command needs $(1): install the package $(3)." >&2; missing=1; }
 
+# Not every library has a file for pkg-config.
+has_header = $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null
+
 dependencies:
 	@missing=0; \
 	$(call need,pkg-config,$(PKG_CONFIG) --version,pkg-config); \
@@ -79,11 +83,18 @@ dependencies:
 	$(call need,liblzma,$(PKG_CONFIG) --exists liblzma,liblzma-dev); \
 	$(call need,libzstd,$(PKG_CONFIG) --exists libzstd,libzstd-dev); \
 	$(call need,zlib,$(PKG_CONFIG) --exists zlib,zlib1g-dev); \
+	$(call need,Enca,$(PKG_CONFIG) --exists enca,libenca-dev); \
+	$(call need,Gumbo,$(PKG_CONFIG) --exists gumbo,libgumbo-dev); \
+	$(call need,GNU Recode,$(call has_header,recode.h),librecode-dev); \
+	$(call need,libiberty,$(call has_header,libiberty/demangle.h),libiberty-dev); \
 	exit $$missing
 
 check: $(binary) $(build)/fuzz $(build)/fuzz_binaries
 	@CC='$(CC)' STACKHOG_BINARY='$(abspath $(binary))' STACKHOG_BUILD='$(abspath $(build))' \
 		$(PYTHON) -B tests/run.py
+
+bench: $(binary)
+	@STACKHOG_BINARY='$(abspath $(binary))' $(PYTHON) -B tests/bench.py
 
 install: $(binary) $(build)/stackhog.1
 	install -D -m 755 $(binary) '$(DESTDIR)$(BINDIR)/stackhog'
@@ -105,5 +116,5 @@ endif
 
 -include $(objects:.o=.d) $(sort $(fuzz_objects:.o=.d) $(fuzz_binaries_objects:.o=.d))
 
-.PHONY: all dependencies check install uninstall clean
+.PHONY: all dependencies check bench install uninstall clean
 .DELETE_ON_ERROR:

@@ -8,6 +8,7 @@
 #include "cmd/options.h"
 #include "elf/debuginfo.h"
 #include "model/estimates.h"
+#include "model/rust_names.h"
 #include "util/message.h"
 #include "util/read_file.h"
 #include "util/replace_file.h"
@@ -47,6 +48,7 @@ int deliver(struct trace *trace, const struct options *options)
 {
 	int result = debuginfo_annotate(trace, options->debuginfo);
 
+	demangle_trace(trace);
 	if (options->output && save(options->output, trace))
 		result = -1;
 	return options->format->print(stdout, trace, options->all) ?: result;
@@ -63,6 +65,7 @@ enum status verdict(bool over, struct strings blind)
 enum status judge(const struct trace *trace, const struct options *options)
 {
 	struct charge estimate = estimate_charge(trace);
+	struct trace asked = *trace;
 	bool over = false;
 
 	if (options->budget.text && budget_exceeded(trace)) {
@@ -73,5 +76,8 @@ enum status judge(const struct trace *trace, const struct options *options)
 		notice("over the estimate budget of %s", options->estimate_budget.text);
 		over = true;
 	}
-	return verdict(over, options->estimate_budget.text ? trace_blindness(trace) : trace->blind);
+
+	asked.budget = options->budget;
+	asked.estimate_budget = options->estimate_budget;
+	return verdict(over, trace_blindness(&asked));
 }

@@ -7,6 +7,7 @@
 #include "cmd/options.h"
 #include "diff/diff.h"
 #include "frames/unpack.h"
+#include "model/rust_names.h"
 #include "read/input.h"
 #include "util/message.h"
 
@@ -14,8 +15,12 @@ static int load(struct trace *trace, const char *path)
 {
 	if (trace_load(trace, path))
 		return -1;
+	demangle_trace(trace);
 	if (trace->nr_records || trace->paths_from || trace->blind.count)
 		return 0;
+	if (trace->oopses.count)
+		return fail("%s is an oops, which does not give every frame's size; read it with \"stackhog report\"",
+			    path);
 	return fail("%s holds no record to compare", path);
 }
 

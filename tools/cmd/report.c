@@ -8,6 +8,7 @@
 #include "live/module_files.h"
 #include "model/budget.h"
 #include "model/merge.h"
+#include "model/oops.h"
 #include "read/input.h"
 #include "util/message.h"
 
@@ -57,6 +58,8 @@ static int apply_options(struct trace *trace, const struct options *options)
 	give_size(trace->paths.at, trace->paths.count, options->stack_size);
 	give_size(trace->steady_paths.at, trace->steady_paths.count, options->stack_size);
 	give_size(trace->halves.at, trace->halves.count, options->stack_size);
+	for (size_t i = 0; i < trace->oopses.count; i++)
+		oops_assume_size(&trace->oopses.at[i], options->stack_size);
 
 	if (!options->budget.text)
 		return 0;
@@ -83,11 +86,12 @@ static enum status report_main(const struct options *options)
 const struct command report_command = {
 	.name = "report",
 	.synopsis = "[OPTION...] [FILE...]",
-	.summary = "Explain the live records, or saved or pasted ones.",
+	.summary = "Explain the live records, saved or pasted ones, or an oops.",
 	.examples =
 		"  sudo stackhog report\n"
 		"  stackhog report --stack-size 16K mail.txt\n"
 		"  dmesg | stackhog report --debuginfo ~/linux -\n"
+		"  stackhog report --debuginfo mydriver.ko console.log\n"
 		"  stackhog report --budget 75% --format junit shard-*.json\n"
 		"  stackhog report --format svg run.json > stack.svg\n",
 	.options = (const char *const[]){

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "diff/diff.h"
+#include "model/elision.h"
+#include "model/gaps.h"
 #include "model/groups.h"
 #include "model/luck.h"
 
@@ -35,7 +37,13 @@ static void discount_offset(struct pair *pair)
 	pair->discount = change;
 }
 
-static void add_change(struct pair *pair, const struct group *old, const struct group *new)
+/* The bytes of each table that are in missing rows, where any function may be. */
+struct hidden {
+	long long old, new;
+};
+
+static void add_change(struct pair *pair, const struct group *old, const struct group *new,
+		       struct hidden hidden)
 {
 	const struct group *either = new ?: old;
 	struct change change = {
@@ -48,8 +56,15 @@ static void add_change(struct pair *pair, const struct group *old, const struct 
 	};
 
 	change.growth = change.new_bytes - change.old_bytes;
-	if (new && new->largest == pair->entry)
+	if (new && pair->entry && new->largest->row == pair->entry->row)
 		change.growth -= pair->discount;
+
+	/* Frames that one table lacks may only have been cut out of it. */
+	if ((change.new_frames < change.old_frames && change.growth < 0 &&
+	     -change.growth <= hidden.new) ||
+	    (change.old_frames < change.new_frames && change.growth > 0 &&
+	     change.growth <= hidden.old))
+		return;
 
 	if (!old || !new)
 		change.kind = new ? CHANGE_CAME : CHANGE_WENT;
@@ -71,8 +86,10 @@ static int by_kind_and_growth(const void *left, const void *right)
 
 void compare_records(struct pair *pair)
 {
-	struct groups old = group_frames(pair->old, BY_FUNCTION);
-	struct groups new = group_frames(pair->new, BY_FUNCTION);
+	const struct record *before = fill_elisions(pair->old), *after = fill_elisions(pair->new);
+	struct hidden hidden = { bytes_in_gaps(before), bytes_in_gaps(after) };
+	struct groups old = group_frames(before, BY_FUNCTION);
+	struct groups new = group_frames(after, BY_FUNCTION);
 	size_t i = 0, j = 0;
 
 	discount_offset(pair);
@@ -83,7 +100,7 @@ void compare_records(struct pair *pair)
 			    strcmp(old.at[i].name, new.at[j].name);
 
 		add_change(pair, order <= 0 ? &old.at[i++] : NULL,
-			   order >= 0 ? &new.at[j++] : NULL);
+			   order >= 0 ? &new.at[j++] : NULL, hidden);
 	}
 	sort(pair->changes, pair->nr_changes, sizeof(*pair->changes), by_kind_and_growth);
 }

@@ -154,6 +154,9 @@ static void check_run(struct comparison *result, const struct trace *trace, cons
 	for (size_t i = 0; i < trace->blind.count; i++)
 		strings_add(&result->blind,
 			    pool_printf("In the %s run: %s", side, trace->blind.at[i]));
+	for (size_t i = 0; result->tolerance != UNKNOWN && i < trace->unread.count; i++)
+		strings_add(&result->blind,
+			    pool_printf("In the %s run: %s", side, trace->unread.at[i]));
 	if (result->has_paths && trace_missed(trace, "missed_paths"))
 		doubt(result, pool_printf("In the %s run: Some paths or functions did not fit (missed_paths). Select less with --paths.",
 					  side));

@@ -24,6 +24,9 @@ enum debug_result {
 /* Annotate @frames, which are all of one module and sorted by location. */
 enum debug_result debug_read(const char *path, struct frame **frames, size_t count);
 
+/* Give such frames their sizes instead. They all have an offset and a length. */
+enum debug_result sizes_read(const char *path, struct frame **frames, size_t count);
+
 void debug_describe(Dwfl_Module *module, Dwarf_Addr address, struct frame *frame);
 
 #endif

@@ -9,10 +9,13 @@
 
 #include "elf/debuginfo.h"
 #include "model/ways.h"
+#include "model/oops.h"
 #include "util/message.h"
 
 /* This many of the largest selected functions are looked up, in a table or not. */
 #define DESCRIBED_FUNCTIONS	32
+/* Binaries are searched for anew at each change of kernel in a log, up to this often. */
+#define MAX_KERNELS		16
 
 /* The frames of one module, or of the kernel. */
 struct unit {
@@ -30,6 +33,8 @@ struct search {
 	size_t nr_units;
 	size_t remaining;
 	bool asked;		/* the user named these paths */
+	bool sizing;		/* look for frame sizes, and not for debug information */
+	bool quiet;		/* another search has remarked on the paths */
 };
 
 static int by_location(const void *left, const void *right)
@@ -64,7 +69,7 @@ static void collect_units(struct search *search)
 		}
 		unit->count++;
 		/* Lines that were saved with the trace are kept, unless the user names a file. */
-		unit->done |= frames[i]->source.nr_places && !search->asked;
+		unit->done |= frames[i]->source.nr_places && !search->asked && !search->sizing;
 	}
 	for (size_t i = 0; i < search->nr_units; i++)
 		search->remaining += !search->units[i].done;
@@ -107,12 +112,14 @@ static enum debug_result try_file(struct search *search, struct unit *unit, cons
 	if (!unit || unit->done)
 		return DEBUG_OK;
 
-	result = debug_read(path, unit->frames, unit->count);
+	result = (search->sizing ? sizes_read : debug_read)(path, unit->frames, unit->count);
 	if (result == DEBUG_OK) {
 		unit->done = true;
 		search->remaining--;
 	} else if (result == DEBUG_OTHER_BUILD) {
-		unit->complaint = pool_printf("%s is not the build that was traced", path);
+		unit->complaint = pool_printf(search->sizing ?
+					      "%s is not used: its functions' lengths differ from those in the oops" :
+					      "%s is not the build that was traced", path);
 	} else if (result == DEBUG_NO_DWARF && !unit->complaint) {
 		unit->complaint = pool_printf("%s has no debug information", path);
 	}
@@ -155,7 +162,7 @@ static int search_path(struct search *search, const char *path)
 
 	if (S_ISDIR(st.st_mode))
 		search_folder(search, path);
-	else if (!unit)
+	else if (!unit && !search->quiet)
 		notice("%s is not used: the trace has no frames in %s", path,
 		       module ?: "the kernel itself");
 	else if (try_file(search, unit, path) == DEBUG_NOT_ELF)
@@ -202,14 +209,89 @@ static int annotate_frames(struct search *search, const char *release, struct st
 	for (size_t i = 0; i < search->nr_units; i++)
 		if (!search->units[i].done && search->units[i].complaint)
 			notice("%s", search->units[i].complaint);
-	if (search->nr_units && search->remaining == search->nr_units)
-		notice("found no debug information for this trace in the --debuginfo paths");
+	if (search->nr_units && search->remaining == search->nr_units && !search->quiet)
+		notice("found no %s in the --debuginfo paths",
+		       search->sizing ? "binary for this oops" : "debug information for this trace");
+	return 0;
+}
+
+/* The searches work on copies, in which every offset is just past an instruction. */
+struct copy {
+	struct frame frame;
+	struct frame *original;
+};
+
+struct copies {
+	struct copy *at;
+	size_t count;
+};
+
+static void copy_frame(struct copies *copies, struct frame *frame, bool running)
+{
+	struct copy copy = { *frame, frame };
+
+	if (frame->offset < 0 || frame->length < 0)
+		return;
+	copy.frame.offset += running;
+	*append(copies->at, copies->count) = copy;
+}
+
+/* The @count records are all of one kernel. Only a file that gave sizes is asked for lines. */
+static int annotate_oopses(struct record *records, size_t count, struct strings paths, bool quiet)
+{
+	struct search sizes = { .asked = paths.count, .sizing = true, .quiet = quiet };
+	struct search lines = { .asked = paths.count, .quiet = true };
+	const char *release = records->oops->kernel;
+	struct copies copies = {};
+
+	for (struct record *record = records; record < records + count; record++) {
+		if (record->oops->pc)
+			copy_frame(&copies, record->oops->pc, true);
+		for (size_t i = 0; i < record->nr_frames; i++)
+			copy_frame(&copies, &record->frames[i], (long long)i == record->oops->pc_row);
+	}
+
+	for (size_t i = 0; i < copies.count; i++)
+		if (copies.at[i].frame.size == UNKNOWN)
+			*append(sizes.frames, sizes.nr_frames) = &copies.at[i].frame;
+	sizes.quiet |= sizes.nr_frames < copies.count;
+	if (annotate_frames(&sizes, release, paths))
+		return -1;
+
+	for (size_t i = 0; i < copies.count; i++)
+		if (copies.at[i].frame.size != UNKNOWN)
+			*append(lines.frames, lines.nr_frames) = &copies.at[i].frame;
+	if (annotate_frames(&lines, release, paths))
+		return -1;
+
+	for (size_t i = 0; i < copies.count; i++) {
+		copies.at[i].original->size = copies.at[i].frame.size;
+		copies.at[i].original->source = copies.at[i].frame.source;
+	}
+	return 0;
+}
+
+/* A log may span several boots, each of another kernel. */
+static int annotate_all_oopses(struct trace *trace, struct strings paths)
+{
+	struct record *records = trace->oopses.at;
+	size_t start = 0, kernels = 0;
+
+	for (size_t i = 1; i <= trace->oopses.count && kernels < MAX_KERNELS; i++) {
+		if (i < trace->oopses.count &&
+		    (!records[i].oops->kernel ||
+		     !compare_strings(records[i].oops->kernel, records[start].oops->kernel)))
+			continue;
+		if (annotate_oopses(records + start, i - start, paths, kernels++ || trace->nr_records))
+			return -1;
+		start = i;
+	}
 	return 0;
 }
 
 int debuginfo_annotate(struct trace *trace, struct strings paths)
 {
-	struct search search = { .asked = paths.count };
+	struct search search = { .asked = paths.count, .quiet = trace->oopses.count };
 	struct frame entries[DESCRIBED_FUNCTIONS];
 	size_t count, *largest = largest_functions(trace, ARRAY_SIZE(entries), &count);
 	int result;
@@ -233,5 +315,5 @@ int debuginfo_annotate(struct trace *trace, struct strings paths)
 	result = annotate_frames(&search, trace->kernel, paths);
 	for (size_t i = 0; i < count; i++)
 		trace->functions[largest[i]].source = entries[i].source;
-	return result;
+	return result ?: annotate_all_oopses(trace, paths);
 }

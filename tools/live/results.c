@@ -69,7 +69,7 @@ static int read_records(struct trace *trace, const char *name)
 {
 	char *text = read_text(debug_file(name));
 
-	return text && parse_tables(trace, text, strlen(text), debug_file(name)) >= 0 ? 0 : -1;
+	return text && parse_tables(trace, text, debug_file(name)) >= 0 ? 0 : -1;
 }
 
 /* The deepest hog is the record that stack_trace has given us already. */

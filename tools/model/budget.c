@@ -4,6 +4,7 @@
  * counts, whether or not a hook saw it, unless --through may rule it out.
  */
 #include "model/budget.h"
+#include "model/oops.h"
 
 long long budget_bytes(const struct budget *budget, long long stack_size)
 {
@@ -18,6 +19,8 @@ long long budget_bytes(const struct budget *budget, long long stack_size)
 
 static long long excess(const struct charge *charge)
 {
+	if (charge->overflow)
+		return LLONG_MAX;
 	return charge->depth - (charge->limit == UNKNOWN ? MAX_NUMBER : charge->limit);
 }
 
@@ -51,6 +54,18 @@ struct charge path_charge(const struct trace *trace, const struct record *path)
 		.depth = record_depth(path),
 		.limit = selected_code_counts(trace) ?
 			 budget_bytes(&trace->budget, path->stack_size) : UNKNOWN,
+	};
+}
+
+struct charge oops_charge(const struct trace *trace, const struct record *record)
+{
+	return (struct charge){
+		.what = "a stack in a call trace",
+		.record = record,
+		.depth = oops_accounts(record).least_depth,
+		.limit = oops_is_ordinary(record) ? budget_bytes(&trace->budget, record->stack_size) :
+			 UNKNOWN,
+		.overflow = trace->budget.text && record->oops->overflow,
 	};
 }
 
@@ -111,6 +126,9 @@ struct charges budget_charges(const struct trace *trace)
 	/* A watermark does not say which functions the task went through. */
 	if (!trace->through)
 		add_watermarks(&charges, trace);
+	for (size_t i = 0; i < trace->oopses.count; i++)
+		charges.worst[CHARGE_OOPS] = worse_charge(charges.worst[CHARGE_OOPS],
+							  oops_charge(trace, &trace->oopses.at[i]));
 	return charges;
 }
 
@@ -122,4 +140,40 @@ bool budget_exceeded(const struct trace *trace)
 		if (charge_is_over(&charges.worst[i]))
 			return true;
 	return false;
+}
+
+static const char *oops_obstacle(const struct trace *trace)
+{
+	bool has_depth = false;
+
+	/* Beside a table, a call trace of unknown depth is just another message in the log. */
+	if (!trace->oopses.count || trace->nr_records || trace->paths.count ||
+	    has_overflow(&trace->oopses))
+		return NULL;
+
+	for (size_t i = 0; i < trace->oopses.count; i++) {
+		const struct record *record = &trace->oopses.at[i];
+
+		if (!oops_is_ordinary(record))
+			continue;
+		has_depth = record->oops->depth != UNKNOWN;
+		if (!has_depth)
+			break;
+		if (budget_bytes(&trace->budget, record->stack_size) == UNKNOWN)
+			return "This budget needs the stack's size, which the oops lacks. Give --stack-size.";
+	}
+	return has_depth ? NULL :
+	       "The call trace does not say how deep its stack was. Repeat the work under \"stackhog run\" to measure it.";
+}
+
+struct strings budget_obstacles(const struct trace *trace)
+{
+	const char *obstacle = trace->budget.text ? oops_obstacle(trace) : NULL;
+	struct strings list = {};
+
+	for (size_t i = 0; trace->budget.text && i < trace->unread.count; i++)
+		strings_add(&list, trace->unread.at[i]);
+	if (obstacle)
+		strings_add(&list, obstacle);
+	return list;
 }

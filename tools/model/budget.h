@@ -14,6 +14,7 @@ enum charge_kind {
 	CHARGE_PATH,
 	CHARGE_FRAME,
 	CHARGE_WATERMARK,
+	CHARGE_OOPS,
 	NR_CHARGE_KINDS,
 };
 
@@ -23,6 +24,7 @@ struct charge {
 	const struct record *record;	/* NULL for a frame or a watermark */
 	long long depth;
 	long long limit;		/* UNKNOWN without a budget or the stack's size */
+	bool overflow;			/* there is a budget, and the stack overflowed */
 };
 
 struct charges {
@@ -41,13 +43,19 @@ struct charges budget_charges(const struct trace *trace);
 struct charge record_charge(const struct trace *trace, const struct record *record);
 /* Return the charge for one path. It has no limit if paths do not count in this trace. */
 struct charge path_charge(const struct trace *trace, const struct record *path);
+/* Where an oops does not give a depth, this has the least that it can be. */
+struct charge oops_charge(const struct trace *trace, const struct record *record);
 struct charge worse_charge(struct charge a, struct charge b);
 
 static inline bool charge_is_over(const struct charge *charge)
 {
-	return charge->what && charge->limit != UNKNOWN && charge->depth > charge->limit;
+	return charge->overflow ||
+	       (charge->what && charge->limit != UNKNOWN && charge->depth > charge->limit);
 }
 
 bool budget_exceeded(const struct trace *trace);
+
+/* Return a sentence for each depth that a budget needs and the input does not give. */
+struct strings budget_obstacles(const struct trace *trace);
 
 #endif

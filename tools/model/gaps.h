@@ -13,6 +13,7 @@ struct gap {
 };
 
 struct gap gap_after(const struct record *record, size_t i);
+long long bytes_in_gaps(const struct record *record);
 bool frame_adds_up(const struct record *record, size_t i);
 struct strings frame_flags(const struct record *record, size_t i);
 const char *gap_summary(const struct gap *gap);

@@ -31,7 +31,7 @@ static const char *group_name(const struct frame *frame, enum group_by by)
 struct groups group_frames(const struct record *record, enum group_by by)
 {
 	struct group *all = pool_alloc(record->nr_frames * sizeof(*all));
-	size_t count = 1;
+	size_t count = !!record->nr_frames;
 
 	for (size_t i = 0; i < record->nr_frames; i++) {
 		const struct frame *frame = &record->frames[i];

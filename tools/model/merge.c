@@ -5,6 +5,7 @@
 #include "model/budget.h"
 #include "model/estimates.h"
 #include "model/merge.h"
+#include "model/oops.h"
 #include "util/message.h"
 #include "util/printable.h"
 
@@ -167,6 +168,16 @@ static void reduce_lists(struct trace *trace)
 					&trace->records[i] != deepest;
 }
 
+/* Every oops is kept, and its call trace takes the next number. */
+static void add_oopses(struct records *to, const struct records *from)
+{
+	long long first = to->count ? to->at[to->count - 1].oops->number + 1 : 0;
+
+	for (size_t i = 0; i < from->count; i++)
+		from->at[i].oops->number += first;
+	extend(to->at, to->count, from->at, from->count);
+}
+
 static void add_lists(struct trace *to, const struct trace *from)
 {
 	extend(to->records, to->nr_records, from->records, from->nr_records);
@@ -183,6 +194,7 @@ static void add_lists(struct trace *to, const struct trace *from)
 		       from->new_watermarks.count);
 	extend(to->halves.at, to->halves.count, from->halves.at, from->halves.count);
 	extend(to->missed, to->nr_missed, from->missed, from->nr_missed);
+	add_oopses(&to->oopses, &from->oopses);
 }
 
 static const char *all_patterns(const char *a, const char *b)
@@ -226,6 +238,8 @@ static void add_circumstances(struct trace *to, const struct trace *from, const 
 	if (from->failure)
 		to->failure = pool_printf("%s%s%s in %s", to->failure ?: "",
 					  to->failure ? ", and " : "", from->failure, name);
+	for (size_t i = 0; i < from->unread.count; i++)
+		strings_add(&to->unread, pool_printf("In %s: %s", name, from->unread.at[i]));
 	for (size_t i = 0; i < from->blind.count; i++)
 		strings_add(&to->blind, pool_printf("In %s: %s", name, from->blind.at[i]));
 }

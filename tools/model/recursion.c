@@ -5,8 +5,21 @@
 #include "model/gaps.h"
 #include "model/recursion.h"
 
-/* The longest turn that is looked for. A level of tunnelling takes about 20. */
-#define MAX_TURN	128
+bool same_frame(const struct frame *a, const struct frame *b)
+{
+	return a->size == b->size && !strcmp(a->function, b->function) &&
+	       !compare_strings(a->module, b->module);
+}
+
+static bool may_fold(const struct record *record, size_t i)
+{
+	struct pool_mark mark = pool_mark();
+	bool sound = !frame_flags(record, i).count && !gap_after(record, i).present &&
+		     strcmp(source_name(&record->frames[i]), NO_SYMBOL);
+
+	pool_rewind(mark);
+	return sound;
+}
 
 /*
  * Number the frames so that those which may be folded together are equal.
@@ -21,23 +34,28 @@ static long long *fold_keys(const struct record *record)
 		const struct frame *frame = &record->frames[i];
 
 		keys[i] = -1 - (long long)i;
-		if (frame_flags(record, i).count || gap_after(record, i).present ||
-		    !strcmp(source_name(frame), NO_SYMBOL))
+		if (!may_fold(record, i))
 			continue;
 
 		keys[i] = i;
 		for (size_t back = 1; back <= i && back <= MAX_TURN; back++) {
-			const struct frame *other = frame - back;
-
-			if (keys[i - back] >= 0 && other->size == frame->size &&
-			    !strcmp(other->function, frame->function) &&
-			    !compare_strings(other->module, frame->module)) {
+			if (keys[i - back] >= 0 && same_frame(frame - back, frame)) {
 				keys[i] = keys[i - back];
 				break;
 			}
 		}
 	}
 	return keys;
+}
+
+static void measure_cycle(const struct record *record, struct cycle *cycle)
+{
+	const struct frame *frames = record->frames + cycle->start;
+
+	for (size_t i = 0; i < cycle->frames * cycle->turns; i++)
+		cycle->inferred += frames[i].inferred;
+	for (size_t i = 0; i < cycle->frames && cycle->bytes != UNKNOWN; i++)
+		cycle->bytes = frames[i].size == UNKNOWN ? UNKNOWN : cycle->bytes + frames[i].size;
 }
 
 struct cycles find_cycles(const struct record *record)
@@ -66,8 +84,7 @@ struct cycles find_cycles(const struct record *record)
 			}
 		}
 
-		for (size_t j = 0; j < best.frames; j++)
-			best.bytes += record->frames[i + j].size;
+		measure_cycle(record, &best);
 		if (best.turns)
 			*append(cycles.at, cycles.count) = best;
 		i += best.turns * best.frames ?: 1;

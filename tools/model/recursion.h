@@ -5,18 +5,25 @@
 
 #include "model/trace.h"
 
+/* The longest turn that is looked for. A level of tunnelling takes about 20. */
+#define MAX_TURN	128
+
 /* @turns repeats of @frames frames, starting at index @start. */
 struct cycle {
 	size_t start;
 	size_t frames;
 	size_t turns;
-	long long bytes;	/* in one turn */
+	long long bytes;	/* in one turn; UNKNOWN if one of its sizes is */
+	size_t inferred;	/* how many of its rows are not in the table as written */
 };
 
 struct cycles {
 	struct cycle *at;
 	size_t count;
 };
+
+/* Whether two frames are the same step of a recursion. */
+bool same_frame(const struct frame *a, const struct frame *b);
 
 struct cycles find_cycles(const struct record *record);
 

@@ -223,6 +223,9 @@ const char *name_in_module(const char *name, const char *module)
 
 const char *symbol_name(const struct frame *frame)
 {
+	/* A stand-in for several frames is named as its own module. */
+	if (*frame->function == '(' && !compare_strings(frame->function, frame->module))
+		return frame->function;
 	return name_in_module(frame->function, frame->module);
 }
 

@@ -55,11 +55,13 @@ struct frame {
 	long long depth;
 	long long size;
 	const char *function;	/* as written, so possibly a bare address */
+	const char *symbol;	/* what was written, once @function has been demangled */
 	const char *module;
 	long long offset;
 	long long length;
 	struct strings stale;
 	struct source source;
+	bool inferred;		/* see elision.h */
 };
 
 struct tail_call {
@@ -68,7 +70,7 @@ struct tail_call {
 };
 
 struct record {
-	struct frame *frames;	/* innermost first; never empty */
+	struct frame *frames;	/* innermost first; only an oops may have none */
 	size_t nr_frames;
 	long long entries;	/* what the header promised */
 	bool hog;		/* the deepest of its task, but not of all tasks */
@@ -98,6 +100,8 @@ struct record {
 	const char *class;	/* "fs", "nofs" or "noio" */
 	const char *half;	/* "upper" or "lower" */
 	long long join_bytes;	/* from the top of the join's frame to row 0's depth */
+
+	struct oops *oops;	/* only a stack of a call trace has this; see oops.h */
 };
 
 struct records {
@@ -153,6 +157,7 @@ struct trace {
 	size_t nr_records;
 	struct records paths, steady_paths;
 	struct records halves;
+	struct records oopses;
 	struct function *functions;
 	size_t nr_functions;
 	struct frame_depth *frame_depths;
@@ -175,6 +180,7 @@ struct trace {
 	struct strings absent_joins;
 	long long exception_frame;	/* what an interrupt pushes; unknown unless positive */
 	struct strings blind;	/* why the run cannot vouch for its result */
+	struct strings unread;	/* about pasted tables whose depth could not be read */
 	struct strings command;
 	const char *failure;	/* how the command failed, if it did */
 	struct budget budget, estimate_budget;

@@ -5,10 +5,10 @@
 
 #include "model/trace.h"
 
-/* Fill an empty trace from tables or JSON. A @path of "-" is stdin. */
+/* Fill an empty trace from tables, oopses or JSON. A @path of "-" is stdin. */
 int trace_load(struct trace *trace, const char *path);
 
-/* The same from memory. @text has a NUL after it, and is overwritten. */
-int trace_parse(struct trace *trace, char *text, size_t len, const char *name);
+/* The same from memory. @bytes have a NUL after them, and are overwritten. */
+int trace_parse(struct trace *trace, char *bytes, size_t len, const char *name);
 
 #endif

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Read saved JSON back. What is derived from the rest is worked out afresh. */
+#include <errno.h>
 #include <json.h>
 #include <string.h>
 
 #include "model/estimates.h"
+#include "model/oops.h"
 #include "read/amounts.h"
 #include "read/saved.h"
 #include "util/message.h"
@@ -145,15 +147,26 @@ static void read_source(struct reader *reader, json_object *object, struct sourc
 				  sizeof(*source->locals), &source->nr_locals);
 }
 
+/* An oops may lack any size or depth. */
+static void read_frame_fields(struct reader *reader, json_object *object, struct frame *frame,
+			      bool in_oops)
+{
+	const char *symbol = text_of(member(reader, object, "symbol", json_type_string, false));
+
+	get_fields(reader, object, frame, in_oops ? oops_frame_fields : frame_fields);
+	get_strings(reader, object, "stale", &frame->stale);
+	read_source(reader, object, &frame->source);
+	/* It is demangled afresh, after the binaries have been asked about it. */
+	frame->function = symbol ?: frame->function;
+}
+
 static void read_frame(struct reader *reader, json_object *object, struct record *record)
 {
 	long long next_row = record->nr_frames ? record->frames[record->nr_frames - 1].row + 1 : 0;
 	struct frame *frame = append(record->frames, record->nr_frames);
 
 	reader->frame = record->nr_frames - 1;
-	get_fields(reader, object, frame, frame_fields);
-	get_strings(reader, object, "stale", &frame->stale);
-	read_source(reader, object, &frame->source);
+	read_frame_fields(reader, object, frame, record->oops);
 
 	if (frame->row == UNKNOWN)
 		frame->row = next_row;
@@ -181,6 +194,8 @@ static void read_record(struct reader *reader, json_object *object, struct recor
 
 	while ((item = element(reader, object, "frames", record->nr_frames, json_type_object)))
 		read_frame(reader, item, record);
+	if (record->oops)
+		return;
 	if (!record->nr_frames)
 		reject(reader, "frames", "is missing or empty");
 	else if (depth != UNKNOWN && depth != record_depth(record))
@@ -206,6 +221,29 @@ static struct records read_records(struct reader *reader, json_object *root, con
 		reader->record = UNKNOWN;
 	}
 	return (struct records){ found.records, found.nr_records };
+}
+
+static void read_oopses(struct reader *reader, json_object *root, struct records *oopses)
+{
+	json_object *item;
+
+	reader->list = "oopses";
+	while ((item = element(reader, root, "oopses", oopses->count, json_type_object))) {
+		struct record *record = oopses_add(oopses);
+		struct oops *oops = record->oops;
+		json_object *pc;
+
+		reader->record = oopses->count - 1;
+		read_record(reader, item, record);
+		get_fields(reader, item, oops, oops_fields);
+		pc = member(reader, item, "pc", json_type_object, false);
+		if (pc) {
+			oops->pc = pool_alloc(sizeof(*oops->pc));
+			read_frame_fields(reader, pc, oops->pc, true);
+			oops->pc->row = PC_ROW;
+		}
+		reader->record = UNKNOWN;
+	}
 }
 
 static void read_selected_code(struct reader *reader, json_object *root, struct trace *trace)
@@ -276,8 +314,10 @@ static void read_trace(struct reader *reader, json_object *root, struct trace *t
 
 	get_fields(reader, root, trace, trace_fields);
 	get_strings(reader, root, "command", &trace->command);
+	get_strings(reader, root, "unread", &trace->unread);
 	get_strings(reader, root, "blind", &trace->blind);
 	read_selected_code(reader, root, trace);
+	read_oopses(reader, root, &trace->oopses);
 	read_watermarks(reader, root, "watermarks", &trace->watermarks);
 	read_watermarks(reader, root, "new_watermarks", &trace->new_watermarks);
 	read_missed(reader, member(reader, root, "missed", json_type_object, false), trace);
@@ -331,7 +371,12 @@ int saved_read(struct trace *trace, const char *text, size_t len, const char *na
 
 	tokener = must(json_tokener_new());
 	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+	errno = 0;
 	root = json_tokener_parse_ex(tokener, text, len);
+	/* Out of memory, older versions of json-c stop early and still report success. */
+	if ((!root || json_tokener_get_parse_end(tokener) < len) &&
+	    (errno == ENOMEM || json_tokener_get_error(tokener) == json_tokener_success))
+		must(NULL);
 	if (root)
 		read_trace(&reader, root, trace);
 	else

@@ -9,7 +9,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "read/scan.h"
+#include "paste/scan.h"
 #include "read/tables.h"
 #include "util/message.h"
 #include "util/numbers.h"
@@ -32,7 +32,13 @@ struct parser {
 
 	bool header;		/* one is waiting for its first row */
 	long long entries;	/* and this is its count */
+	size_t header_line;
 	struct record *record;	/* the open one */
+	bool doubtful;		/* its only row may be prose */
+	bool decoded;		/* decode_stacktrace.sh has been over the text */
+	int parentheses;	/* that are open on this line */
+	bool cut_name;		/* the last row's location lacks the end that others have */
+	struct strings unread;	/* a sentence about each table that has lost its deepest row */
 	enum seen previous;	/* on the last line that was not blank */
 	enum seen current;
 };
@@ -52,22 +58,6 @@ static struct frame *last_frame(const struct parser *parser)
 	struct record *record = parser->record;
 
 	return record ? &record->frames[record->nr_frames - 1] : NULL;
-}
-
-static void set_module(struct frame *frame, const struct location *location)
-{
-	if (location->module)
-		frame->module = printable_n(location->module,
-					    location->module_end - location->module);
-}
-
-static void set_location(struct frame *frame, const struct location *location)
-{
-	frame->function = location->likeness == LIKE_NOTHING ? NO_SYMBOL :
-			  printable_n(location->name, location->name_end - location->name);
-	frame->offset = location->offset;
-	frame->length = location->length;
-	set_module(frame, location);
 }
 
 static bool continues_table(const struct parser *parser, const struct frame *frame)
@@ -91,7 +81,71 @@ static bool is_row(const struct parser *parser, const struct frame *frame,
 	if (last && frame->row == last->row + 1 && frame->depth <= last->depth &&
 	    last->depth != last->size)
 		return true;
-	return ends_line && (!frame->row || parser->header || continues_table(parser, frame));
+	return ends_line && !parser->parentheses &&
+	       (!frame->row || parser->header || continues_table(parser, frame));
+}
+
+/* Say so if the last row's location was cut, and no later line has completed it. */
+static void check_last_row(struct parser *parser)
+{
+	if (parser->cut_name && parser->record)
+		strings_add(&parser->record->warnings,
+			    pool_printf("the location in row %lld is cut short, so its name or its module may be wrong",
+					last_frame(parser)->row));
+	parser->cut_name = false;
+}
+
+static bool is_cut(const struct parser *parser, const struct frame *frame,
+		   const struct location *location, const char *rest)
+{
+	const struct frame *first = parser->record->frames;
+
+	if (*skip_space(rest) == '[' && !frame->module && !strchr(rest, ']'))
+		return true;
+	return first && first->length != UNKNOWN && frame->length == UNKNOWN &&
+	       !location->decoded && frame->offset && strcmp(source_name(frame), NO_SYMBOL);
+}
+
+static void close_table(struct parser *parser)
+{
+	check_last_row(parser);
+	if (parser->doubtful) {
+		parser->trace->records[--parser->trace->nr_records] = (struct record){};
+		parser->tables--;
+	}
+	parser->doubtful = false;
+	parser->record = NULL;
+}
+
+/* The header promised a table, and its row 0 has not come. */
+static void lose_table(struct parser *parser, const char *what)
+{
+	strings_add(&parser->unread, pool_printf("the table at line %zu %s", parser->header_line, what));
+}
+
+static void check_header(struct parser *parser)
+{
+	if (parser->header && parser->entries != UNKNOWN)
+		lose_table(parser, pool_printf("could not be read: 0 of %s were read",
+					       plural(parser->entries, "row")));
+	else if (parser->header)
+		lose_table(parser, "could not be read: no row follows its header");
+}
+
+static void open_table(struct parser *parser, const struct frame *first, enum likeness likeness)
+{
+	close_table(parser);
+	parser->record = trace_add_record(parser->trace);
+	if (parser->header)
+		parser->record->entries = parser->entries;
+	else
+		parser->tables++;
+	if (parser->header && first->row)
+		lose_table(parser, "lacks its row 0, which holds the depth");
+
+	/* Such a row is believed once another row or a trailer follows it. */
+	parser->doubtful = !parser->header && likeness != LIKE_LOCATION && first->depth != first->size;
+	parser->header = false;
 }
 
 static const char *take_row(struct parser *parser, const char *p)
@@ -99,9 +153,7 @@ static const char *take_row(struct parser *parser, const char *p)
 	struct location location;
 	struct frame frame = {};
 
-	p = scan_literal(scan_number(p, &frame.row), ")");
-	p = scan_number(skip_space(p), &frame.depth);
-	p = scan_number(scan_space(p), &frame.size);
+	p = scan_row_numbers(p, &frame);
 	if (p && *p)
 		p = scan_space(p);
 	p = scan_location(p, &location);
@@ -116,15 +168,14 @@ static const char *take_row(struct parser *parser, const char *p)
 	if (!count_item(parser))
 		return p;
 
-	if (!continues_table(parser, &frame)) {
-		parser->record = trace_add_record(parser->trace);
-		if (parser->header)
-			parser->record->entries = parser->entries;
-		else
-			parser->tables++;
-		parser->header = false;
-	}
-	set_location(&frame, &location);
+	check_last_row(parser);
+	if (continues_table(parser, &frame))
+		parser->doubtful = false;
+	else
+		open_table(parser, &frame, location.likeness);
+	parser->decoded |= location.decoded;
+	set_location(&frame, &location, parser->decoded);
+	parser->cut_name = is_cut(parser, &frame, &location, p);
 	*append(parser->record->frames, parser->record->nr_frames) = frame;
 	parser->current = SEEN_ROW;
 	return p;
@@ -146,7 +197,8 @@ static bool take_wrapped(struct parser *parser, const char *p)
 		scan_location(p, &location);
 		if (location.likeness != LIKE_LOCATION || strcmp(frame->function, NO_SYMBOL))
 			return false;
-		set_location(frame, &location);
+		set_location(frame, &location, parser->decoded);
+		parser->doubtful = false;
 	}
 	parser->current = SEEN_ROW;
 	return true;
@@ -160,10 +212,15 @@ static const char *take_header(struct parser *parser, const char *p)
 	if (!p)
 		return NULL;
 
+	close_table(parser);
+	/* A header with no count may be the title above the real one. */
+	if (parser->entries != UNKNOWN)
+		check_header(parser);
+
 	/* Rows that follow the header of an empty table belong to another table. */
 	parser->header = entries == UNKNOWN || entries > 0;
 	parser->entries = entries;
-	parser->record = NULL;
+	parser->header_line = parser->line;
 	parser->previous = SEEN_OTHER;
 	parser->current = SEEN_OTHER;
 	parser->tables++;
@@ -264,10 +321,11 @@ static bool take_trailer(struct parser *parser, const char *p)
 	if (!record)
 		return true;
 
+	parser->doubtful = false;
 	if (field->key) {
 		/* A second trailer belongs to something else, like watermark_trace. */
 		if (!set_field(record, field, scan_key(p, field->key)))
-			parser->record = NULL;
+			close_table(parser);
 	} else if (count_item(parser)) {
 		if (tail_call)
 			add_tail_call(record, tail_call);
@@ -319,6 +377,7 @@ static void parse_line(struct parser *parser, const char *p)
 
 	parser->previous = parser->current;
 	parser->current = SEEN_OTHER;
+	parser->parentheses = 0;
 	if (parser->previous == SEEN_WATERMARK && parse_watermark(&parser->trace->watermarks, p)) {
 		parser->current = SEEN_WATERMARK;
 		count_item(parser);
@@ -339,26 +398,51 @@ static void parse_line(struct parser *parser, const char *p)
 			next = take_comment(parser, p);
 		else if (*p == '?')
 			next = take_stale(parser, p);
+		else if (*p == '(' || (*p == ')' && parser->parentheses))
+			parser->parentheses += *p == '(' ? 1 : -1;
 		p = next ?: p + 1;
 	}
 }
 
-int parse_tables(struct trace *trace, char *text, size_t len, const char *name)
+static bool has_row_0(const struct trace *trace)
+{
+	for (size_t i = 0; i < trace->nr_records; i++)
+		if (!trace->records[i].frames[0].row)
+			return true;
+	return false;
+}
+
+/* What was read can still be reported, but no budget may pass on it. */
+static int admit_unread(struct parser *parser)
+{
+	struct trace *trace = parser->trace;
+
+	if (parser->unread.count && !trace->nr_records)
+		return fail("%s: %s; expected rows like \"%s\"", parser->name, parser->unread.at[0],
+			    EXAMPLE_ROW);
+
+	if (parser->unread.count)
+		strings_add(&trace->unread, pool_printf("In the input, %s. Give the whole table.",
+						       parser->unread.at[0]));
+	else if (trace->nr_records && !has_row_0(trace))
+		strings_add(&trace->unread,
+			    "The table lacks its row 0, which holds the depth. Give the whole table.");
+	return parser->tables;
+}
+
+int parse_tables(struct trace *trace, char *text, const char *name)
 {
 	struct parser parser = { .trace = trace, .name = name };
+	struct lines lines = { .rest = text };
 
-	/* Serial consoles pad their output with NULs. */
-	for (size_t i = 0; i < len; i++)
-		if (!text[i])
-			text[i] = ' ';
-
-	while (*text && !parser.failed) {
-		char *line = text, *end = text + strcspn(text, "\r\n");
-
-		text = end + (after_prefix(end, "\r\n") ? 2 : !!*end);
-		*end = '\0';
+	while (!parser.failed && next_line(&lines)) {
 		parser.line++;
-		parse_line(&parser, line);
+		parse_line(&parser, lines.line);
 	}
-	return parser.failed ? -1 : parser.tables;
+	if (parser.failed)
+		return -1;
+
+	close_table(&parser);
+	check_header(&parser);
+	return admit_unread(&parser);
 }

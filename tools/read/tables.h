@@ -5,12 +5,13 @@
 
 #include "model/trace.h"
 
+#define EXAMPLE_ROW	"0)  2296  64  kthread+0xd2/0x100"
+
 /*
- * Add every table in @text to @trace. @text has a NUL after its @len bytes,
- * and is overwritten. @name is for messages. Returns how many tables there
- * were, empty ones included, or -1.
+ * Add every table in @text to @trace. Its lines end with "\n", and @name is for
+ * messages. Returns how many tables there were, empty ones included, or -1.
  */
-int parse_tables(struct trace *trace, char *text, size_t len, const char *name);
+int parse_tables(struct trace *trace, char *text, const char *name);
 
 /* Add a "used size pid comm" line to @marks, if that is what @line is. */
 bool parse_watermark(struct watermarks *marks, const char *line);

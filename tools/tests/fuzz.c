@@ -13,6 +13,7 @@
 
 #include "diff/diff.h"
 #include "model/merge.h"
+#include "model/rust_names.h"
 #include "read/input.h"
 #include "read/saved.h"
 #include "util/printable.h"
@@ -28,6 +29,10 @@ static const char *const tokens[] = {
 	"Depth Size Location (3 entries)\n", "# comm: ", "# stack: irq\n", "# stack-size: ",
 	"# tail-call: f before row ", "# used size pid comm\n9000 16384 -1 x\n",
 	"# from: f\n# from-bytes: ", "# class: nofs\n", "schedule", "do_shrink_slab",
+	"Call Trace:\n", "<IRQ>", "</IRQ>", "<#DF>", " from ", "[<c0101114>] ", " (f.c:1) ",
+	" [inline]", "[c000000012344600] ", "ffffffffffffffff", "sp : ", "__bad_stack+0x1/0x2\n",
+	"Kernel stack overflow.\n", "...\n", "_R", "B0_", "<T as U>::", "=\n", "=C2", "&gt;", "&#x",
+	"<br>", "#012", "\\n", "\033[m", "|", "`",
 	"do_syscall_64", "{", "}", ",", "\"", "null", "1e99", "\\u0000", "\\ud800",
 };
 
@@ -124,6 +129,7 @@ static void check_round_trip(const struct trace *trace)
 	char *first = json_of(trace, &len), *second;
 
 	require(!saved_read(&again, first, len, "saved"), "saved JSON is read back");
+	demangle_trace(&again);
 	second = json_of(&again, &len);
 	require(!strcmp(first, second), "saved JSON reads back the same");
 	free(first);
@@ -165,7 +171,12 @@ static void check_printers(const struct trace *trace, const struct trace *sample
 
 static int parse(struct trace *trace)
 {
-	return trace_parse(trace, pool_strndup(input.bytes, input.len), input.len, "input");
+	if (trace_parse(trace, pool_strndup(input.bytes, input.len), input.len, "input"))
+		return -1;
+	demangle_trace(trace);
+	if (trace->oopses.count && below(2))
+		trace->budget = (struct budget){ "8K", 8192, false };
+	return 0;
 }
 
 int main(int argc, char **argv)

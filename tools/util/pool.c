@@ -70,14 +70,24 @@ void *pool_grow(void *array, size_t count, size_t size)
 	return memcpy(pool_alloc(2 * count * size), array, count * size);
 }
 
-void pool_release(void)
+struct pool_mark pool_mark(void)
 {
-	while (pool) {
+	return (struct pool_mark){ pool };
+}
+
+void pool_rewind(struct pool_mark mark)
+{
+	while (pool != mark.last) {
 		struct block *next = pool->next;
 
 		free(pool);
 		pool = next;
 	}
+}
+
+void pool_release(void)
+{
+	pool_rewind((struct pool_mark){});
 }
 
 void strings_add(struct strings *list, const char *s)

@@ -21,6 +21,14 @@ __printf(1, 0) char *pool_vprintf(const char *fmt, va_list args);
 void *pool_grow(void *array, size_t count, size_t size);
 void pool_release(void);
 
+/* A loop over many rows frees what each pass has allocated, by rewinding to a mark. */
+struct pool_mark {
+	const struct block *last;
+};
+
+struct pool_mark pool_mark(void);
+void pool_rewind(struct pool_mark mark);
+
 /* Return @allocation, or end the program if it is NULL. */
 void *must(void *allocation);
 

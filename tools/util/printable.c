@@ -43,8 +43,14 @@ static bool needs_escape(int c)
 
 const char *printable_n(const char *s, size_t len)
 {
-	char *copy = pool_alloc(4 * len + 1), *out = copy;
 	const char *end = s + len;
+	size_t size = len + 1;
+	char *copy, *out;
+
+	for (size_t i = 0; i < len; i++)
+		size += s[i] >= ' ' && s[i] <= '~' ? 0 : 3;
+	copy = pool_alloc(size);
+	out = copy;
 
 	while (s < end) {
 		int c;

@@ -3,11 +3,12 @@
 #include "util/numbers.h"
 #include "write/cases.h"
 #include "write/notes.h"
+#include "write/oops_words.h"
 #include "write/sentences.h"
 
 #define MOST_ROWS	200
 
-static const char *const charge_names[] = {
+static const char *const charge_names[NR_CHARGE_KINDS] = {
 	[CHARGE_TASK] = "task stack",
 	[CHARGE_IRQ] = "interrupt stack",
 	[CHARGE_FRAME] = "selected frames",
@@ -68,6 +69,27 @@ static void add_charge(struct suite *suite, const char *name, const struct budge
 		add_rows(test, charge->record);
 }
 
+static void add_oops(struct suite *suite, const struct trace *trace, const struct record *record)
+{
+	struct charge charge = oops_charge(trace, record);
+	struct strings notes = oops_notes(record), rows = oops_outline(record, MOST_ROWS);
+	bool over = charge_is_over(&charge);
+	const char *summary = oops_verdict(record);
+	struct test_case *test;
+
+	if (over)
+		summary = pool_printf("%s, over the budget %s", summary,
+				      limit_summary(&trace->budget, &charge));
+	test = add_case(suite, pool_printf("oops %lld, %s stack", record->oops->number,
+					   record->stack ?: STACK_TASK),
+			over ? CASE_FAILED : record->oops->depth == UNKNOWN || record->oops->overflow ?
+			CASE_SKIPPED : CASE_PASSED, summary);
+	for (size_t i = 0; i < notes.count; i++)
+		strings_add(&test->lines, notes.at[i]);
+	for (size_t i = 0; i < rows.count; i++)
+		strings_add(&test->lines, rows.at[i]);
+}
+
 static void charge_ways(struct charge *charges, const struct ways *ways, const struct trace *trace,
 			const struct records *paths)
 {
@@ -95,6 +117,8 @@ struct suite trace_suite(const struct trace *trace)
 		if (charge_names[i])
 			add_charge(&suite, charge_names[i], &trace->budget, &charges.worst[i]);
 	add_charge(&suite, "estimate", &trace->estimate_budget, &estimate);
+	for (size_t i = 0; i < trace->oopses.count; i++)
+		add_oops(&suite, trace, &trace->oopses.at[i]);
 
 	charge_ways(of_ways, &ways, trace, &trace->paths);
 	charge_ways(of_ways, &ways, trace, &trace->steady_paths);

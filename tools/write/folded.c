@@ -7,7 +7,9 @@
 
 #include "diff/diff.h"
 #include "model/gaps.h"
+#include "model/oops.h"
 #include "util/message.h"
+#include "util/numbers.h"
 #include "write/formats.h"
 
 /* Every line repeats its callers, so the output grows as the square of the rows. */
@@ -15,7 +17,7 @@
 
 struct step {
 	const char *name;
-	long long bytes;
+	long long bytes;	/* if UNKNOWN, the frame is only a caller of others */
 };
 
 /* From the task's name to the innermost frame. */
@@ -26,7 +28,7 @@ struct path {
 
 static void add_step(struct path *path, const char *name, long long bytes)
 {
-	char *escaped = pool_alloc(4 * strlen(name) + 1), *p = escaped;
+	char *escaped = pool_alloc((strchr(name, ';') ? 4 : 1) * strlen(name) + 1), *p = escaped;
 
 	for (; *name; name++) {
 		if (*name == ';')
@@ -43,7 +45,9 @@ static struct path path_of(const struct record *record, bool across_runs)
 	bool named = !across_runs && record->comm && *record->comm;
 	struct path path = {};
 
-	if (record_on_irq_stack(record))
+	if (record->oops && !oops_is_ordinary(record))
+		add_step(&path, pool_printf("(%s)", record->stack), 0);
+	else if (record_on_irq_stack(record))
 		add_step(&path, "(irq)", 0);
 	else
 		add_step(&path, named ? record->comm : "(task)", 0);
@@ -67,7 +71,7 @@ static int check_paths(const struct path *paths, size_t count)
 	for (const struct path *path = paths; path < paths + count; path++) {
 		for (size_t i = 0; i < path->count; i++) {
 			total += (strlen(path->steps[i].name) + 1ULL) * (path->count - i);
-			negative |= path->steps[i].bytes < 0;
+			negative |= path->steps[i].bytes < 0 && path->steps[i].bytes != UNKNOWN;
 		}
 	}
 	if (total > (unsigned long long)MAX_FOLDED_MIB << 20)
@@ -86,17 +90,40 @@ static void print_names(FILE *out, const struct path *path, size_t last)
 	}
 }
 
+/* The bytes that no frame is known to hold go on a line of their own. */
+static void add_oops(struct path *two, const struct record *record)
+{
+	struct accounts accounts = oops_accounts(record);
+	struct record all = oops_with_pc(record);
+
+	two[0] = path_of(&all, false);
+	all.nr_frames = 0;
+	two[1] = path_of(&all, false);
+	if (accounts.unaccounted > 0)
+		add_step(&two[1], UNACCOUNTED, accounts.unaccounted);
+}
+
 int print_folded(FILE *out, const struct trace *trace, __always_unused bool all)
 {
-	struct path *paths = pool_alloc(trace->nr_records * sizeof(*paths));
+	size_t count = trace->nr_records + 2 * trace->oopses.count, unsized = 0;
+	struct path *paths = pool_alloc(count * sizeof(*paths));
 
 	for (size_t i = 0; i < trace->nr_records; i++)
 		paths[i] = path_of(&trace->records[i], false);
-	if (check_paths(paths, trace->nr_records))
+	for (size_t i = 0; i < trace->oopses.count; i++) {
+		add_oops(&paths[trace->nr_records + 2 * i], &trace->oopses.at[i]);
+		unsized += oops_accounts(&trace->oopses.at[i]).unsized;
+	}
+	if (check_paths(paths, count))
 		return -1;
+	if (unsized)
+		notice("no line is given for %s of unknown size; --debuginfo can name the binaries",
+		       plural(unsized, "frame"));
 
-	for (const struct path *path = paths; path < paths + trace->nr_records; path++) {
+	for (const struct path *path = paths; path < paths + count; path++) {
 		for (size_t i = 1; i < path->count; i++) {
+			if (path->steps[i].bytes == UNKNOWN)
+				continue;
 			print_names(out, path, i);
 			fprintf(out, "%lld\n", path->steps[i].bytes);
 		}

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A trace as JSON, which can be read back. */
+#include "model/elision.h"
 #include "model/estimates.h"
 #include "model/gaps.h"
+#include "model/oops.h"
 #include "model/recursion.h"
 #include "write/formats.h"
 #include "write/json_values.h"
@@ -15,18 +17,23 @@ static void put_source(json_object *object, const struct source *source)
 		 sizeof(*source->locals), source->nr_locals);
 }
 
-static void put_frame(json_object *object, const struct record *record, size_t i)
+static void put_frame(json_object *object, const void *source, size_t i)
 {
+	const struct record *record = source;
 	const struct frame *frame = &record->frames[i];
 
 	put_fields(object, frame, frame_fields);
+	if (frame->symbol)
+		put_string(object, "symbol", frame->symbol);
 	put_strings(object, "flags", frame_flags(record, i));
 	put_strings(object, "stale", frame->stale);
 	put_source(object, &frame->source);
 }
 
-static void put_recursion(json_object *object, const struct record *record)
+static void put_recursion(json_object *object, const struct record *written)
 {
+	struct pool_mark mark = pool_mark();
+	const struct record *record = fill_elisions(written);
 	struct cycles cycles = find_cycles(record);
 	json_object *list = cycles.count ? put_array(object, "recursion") : NULL;
 
@@ -37,15 +44,19 @@ static void put_recursion(json_object *object, const struct record *record)
 		put_number(item, "frames", cycles.at[i].frames);
 		put_number(item, "bytes", cycles.at[i].bytes);
 		put_number(item, "turns", cycles.at[i].turns);
+		if (cycles.at[i].inferred)
+			put_number(item, "inferred", cycles.at[i].inferred);
 	}
+	pool_rewind(mark);
 }
 
 static void put_record(json_object *object, const struct record *record,
 		       const struct field *more_fields)
 {
-	json_object *frames;
-
-	put_number(object, "depth", record_depth(record));
+	if (record->oops)
+		put_fields(object, record->oops, oops_fields);
+	else
+		put_number(object, "depth", record_depth(record));
 	if (more_fields)
 		put_fields(object, record, more_fields);
 	put_fields(object, record, trailer_fields);
@@ -56,10 +67,7 @@ static void put_record(json_object *object, const struct record *record,
 	put_list(object, "tail_calls", tail_call_fields, record->tail_calls,
 		 sizeof(*record->tail_calls), record->nr_tail_calls);
 	put_recursion(object, record);
-
-	frames = put_array(object, "frames");
-	for (size_t i = 0; i < record->nr_frames; i++)
-		put_frame(push(frames, json_object_new_object()), record, i);
+	put_long_list(object, "frames", record->nr_frames, put_frame, record);
 }
 
 static void put_records(json_object *root, const char *key, const struct records *records,
@@ -69,6 +77,22 @@ static void put_records(json_object *root, const char *key, const struct records
 
 	for (size_t i = 0; i < records->count; i++)
 		put_record(push(list, json_object_new_object()), &records->at[i], more_fields);
+}
+
+static void put_oopses(json_object *root, const struct records *oopses)
+{
+	json_object *list = oopses->count ? put_array(root, "oopses") : NULL;
+
+	for (size_t i = 0; i < oopses->count; i++) {
+		const struct record *record = &oopses->at[i];
+		json_object *item = push(list, json_object_new_object());
+		struct record pc = { record->oops->pc, 1, .oops = record->oops };
+
+		put_record(item, record, NULL);
+		put_number(item, "unaccounted", oops_accounts(record).unaccounted);
+		if (record->oops->pc)
+			put_frame(put(item, "pc", must(json_object_new_object())), &pc, 0);
+	}
 }
 
 static void put_selected_code(json_object *root, const struct trace *trace)
@@ -129,6 +153,7 @@ int print_json(FILE *out, const struct trace *trace, __always_unused bool all)
 	put_string(root, "estimate_budget", trace->estimate_budget.text);
 	put_bool(root, "over_estimate_budget", charge_is_over(&estimate));
 	put_strings(root, "blind", trace->blind);
+	put_strings(root, "unread", trace->unread);
 	put_strings(root, "notes", trace_notes(trace));
 
 	records = put_array(root, "records");
@@ -136,6 +161,7 @@ int print_json(FILE *out, const struct trace *trace, __always_unused bool all)
 		put_record(push(records, json_object_new_object()), &trace->records[i], NULL);
 	put_selected_code(root, trace);
 	put_estimates(root, trace);
+	put_oopses(root, &trace->oopses);
 
 	put_watermarks(root, "watermarks", &trace->watermarks);
 	put_watermarks(root, "new_watermarks", &trace->new_watermarks);

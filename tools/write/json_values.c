@@ -1,6 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Build a JSON document. Running out of memory ends the program. */
+#include <string.h>
+
 #include "write/json_values.h"
+
+#define STYLE	(JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE)
+
+struct long_list {
+	size_t count;
+	fill_item_t *fill;
+	const void *source;
+};
+
+/* Where the document is being printed. */
+static FILE *destination;
 
 json_object *put(json_object *object, const char *key, json_object *value)
 {
@@ -68,6 +81,51 @@ void put_list(json_object *object, const char *key, const struct field *fields,
 			   (const char *)array + i * size, fields);
 }
 
+static void print_indented(const char *text, int level)
+{
+	while (*text) {
+		size_t len = strcspn(text, "\n");
+
+		fputc_unlocked('\n', destination);
+		for (int i = 0; i < level; i++)
+			fputs_unlocked("  ", destination);
+		fwrite_unlocked(text, 1, len, destination);
+		text += len + !!text[len];
+	}
+}
+
+/* json-c gathers the whole document in @pending, so empty that and write past it. */
+static int print_long_list(json_object *object, struct printbuf *pending, int level, int flags)
+{
+	const struct long_list *list = json_object_get_userdata(object);
+
+	fwrite(pending->buf, 1, pending->bpos, destination);
+	printbuf_reset(pending);
+	for (size_t i = 0; i < list->count; i++) {
+		json_object *item = must(json_object_new_object());
+		struct pool_mark mark = pool_mark();
+
+		list->fill(item, list->source, i);
+		fputc(i ? ',' : '[', destination);
+		print_indented(must((char *)json_object_to_json_string_ext(item, flags)), level + 1);
+		json_object_put(item);
+		pool_rewind(mark);
+	}
+	print_indented("]", level);
+	return 0;
+}
+
+void put_long_list(json_object *object, const char *key, size_t count, fill_item_t *fill,
+		   const void *source)
+{
+	json_object *array = put_array(object, key);
+	struct long_list *list = pool_alloc(sizeof(*list));
+
+	*list = (struct long_list){ count, fill, source };
+	if (count)
+		json_object_set_serializer(array, print_long_list, list, NULL);
+}
+
 json_object *new_document(void)
 {
 	json_object *root = must(json_object_new_object());
@@ -78,10 +136,8 @@ json_object *new_document(void)
 
 void print_document(FILE *out, json_object *root)
 {
-	int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-		    JSON_C_TO_STRING_NOSLASHESCAPE;
-
-	fputs(must((char *)json_object_to_json_string_ext(root, flags)), out);
+	destination = out;
+	fputs(must((char *)json_object_to_json_string_ext(root, STYLE)), out);
 	fputc('\n', out);
 	json_object_put(root);
 }

@@ -23,6 +23,14 @@ void put_string(json_object *object, const char *key, const char *s);
 void put_bool(json_object *object, const char *key, bool b);
 void put_fields(json_object *object, const void *from, const struct field *field);
 
+/*
+ * Add a list that is too long to hold. Each of its @count objects is filled in
+ * by @fill while the document is printed, and is freed at once.
+ */
+typedef void fill_item_t(json_object *item, const void *source, size_t i);
+void put_long_list(json_object *object, const char *key, size_t count, fill_item_t *fill,
+		   const void *source);
+
 /* These two leave an empty list out. */
 void put_strings(json_object *object, const char *key, struct strings strings);
 void put_list(json_object *object, const char *key, const struct field *fields,

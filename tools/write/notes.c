@@ -24,7 +24,7 @@ static __printf(2, 3) void note(struct strings *list, const char *fmt, ...)
 struct strings trace_blindness(const struct trace *trace)
 {
 	const char *obstacle = estimate_obstacle(trace);
-	struct strings list = {};
+	struct strings list = budget_obstacles(trace);
 
 	for (size_t i = 0; i < trace->blind.count; i++)
 		strings_add(&list, trace->blind.at[i]);
@@ -99,6 +99,8 @@ struct strings trace_notes(const struct trace *trace)
 {
 	struct strings list = {};
 
+	for (size_t i = 0; !trace->budget.text && i < trace->unread.count; i++)
+		strings_add(&list, trace->unread.at[i]);
 	add_scope_notes(&list, trace);
 	add_watermark_note(&list, trace);
 	add_estimate_notes(&list, trace);

@@ -68,8 +68,13 @@ const char *record_circumstances(const struct record *record)
 
 const char *cycle_summary(const struct cycle *cycle)
 {
-	return pool_printf("%s, %s a turn, %s", plural(cycle->frames, "frame"),
-			   plural(cycle->bytes, "byte"), plural(cycle->turns, "turn"));
+	const char *s = pool_printf("%s%s%s a turn, %s", plural(cycle->frames, "frame"),
+				    cycle->bytes == UNKNOWN ? "" : ", ",
+				    cycle->bytes == UNKNOWN ? "" : plural(cycle->bytes, "byte"),
+				    plural(cycle->turns, "turn"));
+
+	return cycle->inferred ? pool_printf("%s, with %s inferred", s, plural(cycle->inferred, "row")) :
+	       s;
 }
 
 const char *charge_verdict(const struct charge *charge)
@@ -80,8 +85,12 @@ const char *charge_verdict(const struct charge *charge)
 
 const char *limit_summary(const struct budget *budget, const struct charge *charge)
 {
-	const char *amount = plural(charge->limit, "byte");
+	const char *amount;
 
+	if (charge->overflow)
+		return pool_printf("of %s, as any overflow is", budget->text);
+
+	amount = plural(charge->limit, "byte");
 	if (budget->relative)
 		amount = pool_printf("%s (%s)", budget->text, amount);
 	if (charge_is_over(charge))

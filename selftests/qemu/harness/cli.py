@@ -9,8 +9,8 @@ from pathlib import Path
 from vm import host
 from vm.targets import GROUPS, TARGETS, X86_64, Target
 
-from . import (bench, frames, layout, lint, measure, packages, proof, suite,
-               variants)
+from . import (bench, frames, layout, lint, measure, oopses, packages, proof,
+               suite, variants)
 from .suite import Job
 
 
@@ -48,6 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     add("proof", "x86_64-fp arm64-clang", "compare sizes with the compiler's")
     add("frames", "architectures", "check `stackhog frames` on a small source")
     add("frames-proof", "architectures", "check and time it on XFS")
+    add("oopses", "x86_64 arm64", "overflow a stack, and read the oops back")
     add("lint", None, "run checkpatch and sparse, and check the layout")
     add("packages", "x86_64", "build the packages, and try what they install")
     add("variants", "x86_64 arm64 riscv64", "test other builds and boots")
@@ -94,7 +95,8 @@ def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
                          args.loads)) for hook in hooks]
     if args.action == "variants":
         return variants.jobs(target)
-    action = {"bench": bench.run, "proof": proof.run, "packages": packages.run,
+    action = {"bench": bench.run, "proof": proof.run, "oopses": oopses.run,
+              "packages": packages.run,
               "frames": frames.sample, "frames-proof": frames.proof}
     return [(name, partial(action[args.action], target))]
 

@@ -20,6 +20,10 @@ HOST_NEEDS = {"git": "git", "dpkg-buildpackage": "dpkg-dev", "dh": "debhelper",
               "/usr/include/lzma.h": "liblzma-dev",
               "/usr/include/zlib.h": "zlib1g-dev",
               "/usr/include/zstd.h": "libzstd-dev",
+              "/usr/include/enca.h": "libenca-dev",
+              "/usr/include/gumbo.h": "libgumbo-dev",
+              "/usr/include/libiberty/demangle.h": "libiberty-dev",
+              "/usr/include/recode.h": "librecode-dev",
               "/usr/share/build-essential": "build-essential"}
 # `stackhog run` has to find the module and load it.
 MAIN_JOB = """

@@ -12,7 +12,7 @@ double column_y(const struct panel *panel, long long bytes)
 	return COLUMN_TOP + scale(bytes, panel->used, panel->column_height);
 }
 
-int panel_height(const struct panel *panel)
+static int drawing_height(const struct panel *panel)
 {
 	size_t modules = panel->modules.count, cycles = panel->cycles.count;
 	int legend = LINE * (modules > NR_COLOURS ? NR_COLOURS + 2 : modules) +
@@ -21,6 +21,33 @@ int panel_height(const struct panel *panel)
 
 	return COLUMN_TOP + (legend > panel->column_height ? legend : panel->column_height) +
 	       2 * LINE + (panel->spec.footnote ? LINE : 0);
+}
+
+int panel_height(const struct panel *panel)
+{
+	int listing = panel->spec.listing.count ? LINE * (panel->spec.listing.count + 1) : 0;
+
+	return (panel->spec.record->nr_frames ? drawing_height(panel) : GAUGE_TOP) + listing;
+}
+
+/* Each frame of a real stack gets its own box. Only a far longer table has them shared. */
+static void choose_boxes(struct panel *panel)
+{
+	const struct record *record = panel->spec.record;
+	long long least = record->nr_frames > MOST_BOXES ? panel->used / MOST_BOXES : LLONG_MIN;
+	struct box *box = NULL;
+
+	for (size_t i = 0; i < record->nr_frames; i++) {
+		const struct frame *frame = &record->frames[i];
+
+		if (!box || box->size >= least || frame->size >= least ||
+		    frame->row != frame[-1].row + 1) {
+			box = append(panel->boxes, panel->nr_boxes);
+			box->first = i;
+		}
+		box->count++;
+		box->size += frame->size;
+	}
 }
 
 static int by_bytes(const void *left, const void *right)
@@ -104,6 +131,7 @@ struct panel lay_out(const struct panel_spec *spec)
 	for (size_t i = 0; i < record->nr_frames; i++)
 		if (record->frames[i].depth > panel.used)
 			panel.used = record->frames[i].depth;
+	choose_boxes(&panel);
 	choose_labels(&panel);
 	panel.column_height = 60 + (LINE + 1) * panel.nr_labels;
 	place_labels(&panel);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "model/gaps.h"
+#include "model/oops.h"
 #include "util/numbers.h"
 #include "util/printable.h"
 #include "write/svg/parts.h"
@@ -20,6 +21,8 @@ static const char *module_colour(struct picture *pic, const char *module)
 {
 	if (!module)
 		return KERNEL_COLOUR;
+	if (!strcmp(module, UNACCOUNTED))
+		return MISSING_COLOUR;
 	for (size_t i = 0; i < ARRAY_SIZE(palette); i++) {
 		if (i == pic->nr_modules)
 			pic->modules[pic->nr_modules++] = module;
@@ -44,8 +47,17 @@ static const char *frame_fill(struct picture *pic, const struct panel *panel,
 	return frame == panel->spec.offset ? OFFSET_FILL : module_colour(pic, frame->module);
 }
 
-static const char *tooltip(const struct panel *panel, const struct frame *frame)
+static const char *tooltip(const struct panel *panel, const struct box *box)
 {
+	const struct frame *frame = &panel->spec.record->frames[box->first];
+
+	if (box->count > 1)
+		return pool_printf("%s from %s: %s, at depth %s (row %lld)", plural(box->count, "frame"),
+				   symbol_name(frame), plural(box->size, "byte"), commas(frame->depth),
+				   frame->row);
+	/* An oops's frames are drawn end to end, but their real depths are not known. */
+	if (panel->spec.record->oops)
+		return pool_printf("%s: %s", symbol_name(frame), plural(frame->size, "byte"));
 	return pool_printf("%s%s: %s, at depth %s (row %lld)",
 			   frame == panel->spec.offset ? "The random offset, with " : "",
 			   symbol_name(frame), plural(frame->size, "byte"), commas(frame->depth),
@@ -74,14 +86,16 @@ static void draw_gauge(struct picture *pic, const struct panel *panel)
 	draw_box(pic, MARGIN, GAUGE_TOP, scale(panel->used, whole, GAUGE_WIDTH), GAUGE_HEIGHT,
 		 MISSING_COLOUR, NULL);
 	fputs("<g shape-rendering=\"crispEdges\">\n", pic->out);
-	for (size_t i = 0; i < record->nr_frames; i++) {
-		const struct frame *frame = &record->frames[i];
+	for (const struct box *box = panel->boxes; box < panel->boxes + panel->nr_boxes; box++) {
+		const struct frame *frame = &record->frames[box->first];
+		struct pool_mark mark = pool_mark();
 
-		x = scale(frame->depth - frame->size, whole, GAUGE_WIDTH);
-		if (frame->size > 0)
+		x = scale(frame->depth - box->size, whole, GAUGE_WIDTH);
+		if (box->size > 0)
 			draw_box(pic, MARGIN + x, GAUGE_TOP,
 				 scale(frame->depth, whole, GAUGE_WIDTH) - x, GAUGE_HEIGHT,
-				 frame_fill(pic, panel, frame), tooltip(panel, frame));
+				 frame_fill(pic, panel, frame), tooltip(panel, box));
+		pool_rewind(mark);
 	}
 	fputs("</g>\n", pic->out);
 
@@ -116,12 +130,13 @@ static void draw_column(struct picture *pic, const struct panel *panel)
 
 	draw_box(pic, COLUMN_LEFT, COLUMN_TOP, COLUMN_WIDTH, panel->column_height, MISSING_COLOUR,
 		 NULL);
-	for (size_t i = 0; i < record->nr_frames; i++) {
-		const struct frame *frame = &record->frames[i];
-		double top = column_y(panel, frame->depth - frame->size);
+	for (const struct box *box = panel->boxes; box < panel->boxes + panel->nr_boxes; box++) {
+		const struct frame *frame = &record->frames[box->first];
+		struct pool_mark mark = pool_mark();
+		double top = column_y(panel, frame->depth - box->size);
 		double height = column_y(panel, frame->depth) - top;
-		struct gap gap = gap_after(record, i);
-		double above = column_y(panel, frame->depth - frame->size - gap.bytes);
+		struct gap gap = gap_after(record, box->first + box->count - 1);
+		double above = column_y(panel, frame->depth - box->size - gap.bytes);
 
 		if (gap.present && top - above > LINE)
 			draw_caption(pic, COLUMN_LEFT + COLUMN_WIDTH / 2, (above + top) / 2 + 4,
@@ -130,11 +145,12 @@ static void draw_column(struct picture *pic, const struct panel *panel)
 		if (height > 0)
 			draw_box(pic, COLUMN_LEFT, top, COLUMN_WIDTH,
 				 height - (height > 6 ? 0.8 : height / 8),
-				 frame_fill(pic, panel, frame), tooltip(panel, frame));
-		if (growth_of(panel, i) > 0)
+				 frame_fill(pic, panel, frame), tooltip(panel, box));
+		if (growth_of(panel, box->first) > 0)
 			draw_path(pic, ALARM, 2.5, pool_printf("M%d %.2fh%dv%.2fh-%dz", COLUMN_LEFT,
 							       top, COLUMN_WIDTH, height,
 							       COLUMN_WIDTH));
+		pool_rewind(mark);
 	}
 
 	for (long long bytes = 0; bytes <= panel->used; bytes += step) {
@@ -203,11 +219,13 @@ static void draw_cycles(struct picture *pic, const struct panel *panel, int y)
 {
 	for (size_t i = 0; i < panel->cycles.count; i++, y += 2 * LINE + 8) {
 		const struct cycle *cycle = &panel->cycles.at[i];
+		/* Turns that are too many to tell apart share one bracket. */
+		size_t step = cycle->turns > MOST_BOXES ? cycle->turns : 1;
 
-		for (size_t turn = 0; turn < cycle->turns; turn++) {
+		for (size_t turn = 0; turn < cycle->turns; turn += step) {
 			long long depth = panel->spec.record->frames[cycle->start].depth -
 					  cycle->bytes * (long long)turn;
-			double top = column_y(panel, depth - cycle->bytes);
+			double top = column_y(panel, depth - cycle->bytes * (long long)step);
 			double height = column_y(panel, depth) - top;
 
 			draw_path(pic, INK, 1.5, height < 8 ?
@@ -240,7 +258,7 @@ void draw_panel(struct picture *pic, const struct panel *panel)
 {
 	const struct record *record = panel->spec.record;
 	const char *details = panel->spec.details, *title = panel->spec.title;
-	size_t doubts = record_problems(record).count + record->warnings.count;
+	size_t doubts = record->oops ? 0 : record_problems(record).count + record->warnings.count;
 	int legend_end;
 
 	if (doubts)
@@ -249,6 +267,13 @@ void draw_panel(struct picture *pic, const struct panel *panel)
 	draw_text(pic, MARGIN, 30, pool_printf("font-size=\"%d\" font-weight=\"bold\"",
 					       strlen(title) > 84 ? 12 : 15), shorten(title, 110));
 	draw_text(pic, MARGIN, 50, "fill=\"" GREY "\"", shorten(details, 120));
+
+	for (size_t i = 0; i < panel->spec.listing.count; i++)
+		draw_text(pic, MARGIN, panel_height(panel) - LINE * (panel->spec.listing.count - i),
+			  "font-family=\"monospace\" font-size=\"11\" xml:space=\"preserve\"",
+			  shorten(panel->spec.listing.at[i], 124));
+	if (!record->nr_frames)
+		return;
 
 	/* The legend comes first, so that the biggest modules are sure of a colour. */
 	legend_end = draw_modules(pic, panel);

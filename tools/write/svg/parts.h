@@ -24,6 +24,7 @@
 
 #define MOST_LABELS	24
 #define MOST_CYCLES	3
+#define MOST_BOXES	4096
 #define NR_COLOURS	8
 
 #define INK		"#1f2933"
@@ -50,6 +51,12 @@ struct label {
 	double y;
 };
 
+/* One frame, or a run of frames that are each too thin to be seen. */
+struct box {
+	size_t first, count;
+	long long size;
+};
+
 struct panel {
 	struct panel_spec spec;
 	long long used;		/* the greatest depth of any row */
@@ -57,6 +64,8 @@ struct panel {
 	struct cycles cycles;
 	struct label *labels;
 	size_t nr_labels;
+	struct box *boxes;
+	size_t nr_boxes;
 	int column_height;
 };
 

@@ -19,6 +19,7 @@ struct panel_spec {
 	size_t rule_rows;		/* a line sets this many innermost rows apart */
 	const char *rule_text;
 	const char *footnote;
+	struct strings listing;		/* lines of text at the bottom */
 };
 
 struct panel_specs {

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Choose the stacks that the picture of a trace or of a comparison shows. */
+#include "model/elision.h"
 #include "model/luck.h"
 #include "write/formats.h"
 #include "write/notes.h"
+#include "write/oops_words.h"
 #include "write/sentences.h"
 #include "write/svg/picture.h"
 
 #define MOST_PATHS	3
+#define MOST_LISTED	32
 #define MOST_ALERTS	12
 
 static struct panel_spec *add_record(struct panel_specs *specs, const struct trace *trace,
@@ -50,6 +53,37 @@ static void add_estimate(struct panel_specs *specs, const struct trace *trace,
 	spec->footnote = estimate_extras(trace, estimate);
 }
 
+/* Only sizes can be drawn, so the frames that have none are listed below the drawing. */
+static void add_oops(struct panel_specs *specs, const struct trace *trace,
+		     const struct record *record)
+{
+	struct panel_spec *spec = append(specs->at, specs->count);
+	struct strings problems = oops_problems(record);
+	struct record *table = pool_alloc(sizeof(*table));
+
+	*table = oops_as_table(record);
+	*spec = (struct panel_spec){
+		.record = table,
+		.title = oops_verdict(record),
+		.details = oops_circumstances(record),
+		.budget = oops_charge(trace, record).limit,
+	};
+	if (oops_accounts(record).unsized)
+		spec->listing = oops_outline(record, MOST_LISTED);
+	for (size_t i = 0; i < problems.count; i++)
+		strings_add(&spec->listing, problems.at[i]);
+}
+
+static void add_whole_record(struct panel_specs *specs, const struct trace *trace,
+			     const struct record *record)
+{
+	const struct record *filled = fill_elisions(record);
+	struct panel_spec *spec = add_record(specs, trace, filled, "");
+
+	if (filled != record)
+		spec->footnote = "Rows that were cut out of the recursion are inferred.";
+}
+
 static void add_alert(struct strings *alerts, const char *label, const char *text)
 {
 	if (alerts->count < MOST_ALERTS)
@@ -70,13 +104,17 @@ int print_svg(FILE *out, const struct trace *trace, bool all)
 	struct ways ways = trace_is_scoped(trace) ? ways_of(trace) : (struct ways){};
 	const struct way *furthest = ways_by_distance(&ways);
 	struct estimates estimates = estimates_of(trace);
+	bool overflow = has_overflow(&trace->oopses);
 	struct panel_specs specs = {};
 
+	for (size_t i = 0; i < trace->oopses.count; i++)
+		if (all || oops_stands_out(trace, &trace->oopses.at[i], overflow))
+			add_oops(&specs, trace, &trace->oopses.at[i]);
 	for (size_t i = 0; i < ways.count && (all || i < MOST_PATHS); i++)
 		add_path(&specs, trace, furthest[i].path, "");
 	for (size_t i = 0; i < trace->nr_records; i++)
 		if (all || !trace->records[i].hog)
-			add_record(&specs, trace, &trace->records[i], "");
+			add_whole_record(&specs, trace, &trace->records[i]);
 	for (size_t i = 0; i < estimates.count && (all || !i); i++)
 		add_estimate(&specs, trace, &estimates.at[i]);
 	draw_picture(out, blind_alerts(trace_blindness(trace)), &specs);

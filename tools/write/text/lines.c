@@ -67,7 +67,7 @@ void print_limit(FILE *out, const char *name, const struct budget *budget,
 {
 	char *shout = pool_printf("OVER %s", name);
 
-	if (!charge->what || charge->limit == UNKNOWN)
+	if (!charge->what || (charge->limit == UNKNOWN && !charge->overflow))
 		return;
 	for (char *p = shout; *p; p++)
 		*p = toupper((unsigned char)*p);

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One stack as text: who is to blame first, and the whole table last. */
+#include <string.h>
+
+#include "model/elision.h"
 #include "model/gaps.h"
 #include "model/groups.h"
 #include "model/luck.h"
+#include "model/oops.h"
 #include "util/numbers.h"
 #include "write/notes.h"
 #include "write/sentences.h"
@@ -39,6 +43,8 @@ static void print_biggest(FILE *out, const struct record *record)
 		const struct group *group = &groups.at[i];
 		const struct frame *frame = group->largest;
 
+		if (!strcmp(group->name, UNACCOUNTED))
+			continue;
 		print_share(out, record, group);
 		if (group->frames > 1)
 			fprintf(out, "  (%s of %s%s)", plural(group->frames, "frame"),
@@ -57,8 +63,20 @@ static void print_modules(FILE *out, const struct record *record)
 	print_heading(out, "By module");
 	for (size_t i = 0; i < groups.count; i++) {
 		print_share(out, record, &groups.at[i]);
-		fprintf(out, "  (%s)\n", plural(groups.at[i].frames, "frame"));
+		if (strcmp(groups.at[i].name, UNACCOUNTED))
+			fprintf(out, "  (%s)", plural(groups.at[i].frames, "frame"));
+		fputc('\n', out);
 	}
+}
+
+void print_blame(FILE *out, const struct record *record)
+{
+	struct pool_mark mark = pool_mark();
+
+	print_biggest(out, record);
+	pool_rewind(mark);
+	print_modules(out, record);
+	pool_rewind(mark);
 }
 
 /* A line under the Location column. @margin shows whether it is in a fold. */
@@ -67,14 +85,30 @@ static void print_aside(FILE *out, const char *margin, const char *text)
 	fprintf(out, "%22s%s%s\n", "", margin, text);
 }
 
+static void print_column(FILE *out, int width, long long number)
+{
+	if (number == UNKNOWN)
+		fprintf(out, " %*s", width, "?");
+	else
+		fprintf(out, " %*lld", width, number);
+}
+
 static void print_row(FILE *out, const struct record *record, size_t i, const char *margin)
 {
+	struct pool_mark mark = pool_mark();
 	const struct frame *frame = &record->frames[i];
 	struct strings flags = frame_flags(record, i);
 	struct gap gap = gap_after(record, i);
 
-	fprintf(out, "%4lld) %8lld %7lld%s%s", frame->row, frame->depth, frame->size, margin,
-		frame->function);
+	if (frame->row == PC_ROW)
+		fputs("  pc)", out);
+	else
+		fprintf(out, "%4lld)", frame->row);
+	print_column(out, 8, frame->depth);
+	print_column(out, 7, frame->size);
+	fprintf(out, "%s%s", margin, frame->function);
+	if (frame->inferred)
+		strings_add(&flags, "inferred");
 	if (frame->offset >= 0)
 		fprintf(out, "+0x%llx", frame->offset);
 	if (frame->length >= 0)
@@ -95,19 +129,20 @@ static void print_row(FILE *out, const struct record *record, size_t i, const ch
 		print_aside(out, margin, paint(FAINT, pool_printf("? %s", frame->stale.at[j])));
 	if (gap.present)
 		print_aside(out, margin, paint(YELLOW, pool_printf("... %s", gap_summary(&gap))));
+	pool_rewind(mark);
 }
 
 static void print_cycle(FILE *out, const struct record *record, const struct cycle *cycle)
 {
-	long long first = record->frames[cycle->start].row;
+	const char *end = pool_printf("repeats down to row %lld",
+				      record->frames[cycle->start + cycle->frames * cycle->turns - 1].row);
 
 	print_aside(out, " ,- ", paint(CYAN, pool_printf("recursion: %s", cycle_summary(cycle))));
 	for (size_t i = 0; i < cycle->frames; i++)
 		print_row(out, record, cycle->start + i, " | ");
-	print_aside(out, " `- ",
-		    paint(CYAN, pool_printf("repeats down to row %lld: %s in all",
-					    first + (long long)(cycle->frames * cycle->turns) - 1,
-					    plural(cycle->bytes * cycle->turns, "byte"))));
+	if (cycle->bytes != UNKNOWN)
+		end = pool_printf("%s: %s in all", end, plural(cycle->bytes * cycle->turns, "byte"));
+	print_aside(out, " `- ", paint(CYAN, end));
 }
 
 void print_table(FILE *out, const struct record *record, bool all, const struct rule *rules,
@@ -117,6 +152,8 @@ void print_table(FILE *out, const struct record *record, bool all, const struct 
 	size_t next = 0;
 
 	print_heading(out, "  Row    Depth    Size   Location");
+	if (record->oops && record->oops->pc)
+		print_row(out, &(struct record){ record->oops->pc, 1, .oops = record->oops }, 0, "   ");
 	for (size_t i = 0; i < record->nr_frames;) {
 		size_t first = i;
 
@@ -142,14 +179,14 @@ void print_table(FILE *out, const struct record *record, bool all, const struct 
 void print_record(FILE *out, const struct trace *trace, const struct record *record, bool all)
 {
 	const struct frame *entry = offset_frame(trace, record);
+	const struct record *filled = fill_elisions(record);
 
 	fprintf(out, "  %s\n", record_circumstances(record));
 	print_doubts(out, record);
 	if (entry)
 		print_note(out, CYAN, "Note:", offset_note(trace, entry));
-	print_biggest(out, record);
-	print_modules(out, record);
-	print_table(out, record, all, NULL, 0);
+	print_blame(out, filled);
+	print_table(out, all ? record : filled, all, NULL, 0);
 }
 
 void print_path(FILE *out, const struct record *path, bool all)

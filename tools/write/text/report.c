@@ -73,7 +73,8 @@ static size_t print_record_verdicts(FILE *out, const struct trace *trace, bool a
 {
 	size_t shown = 0;
 
-	if (!trace->nr_records && !trace->paths.count && !trace->halves.count)
+	if (!trace->nr_records && !trace->paths.count && !trace->halves.count &&
+	    !trace->oopses.count)
 		fprintf(out, "%s\n", paint(BOLD, "No stack was recorded."));
 	for (size_t i = 0; i < trace->nr_records; i++) {
 		const struct record *record = &trace->records[i];
@@ -82,7 +83,7 @@ static size_t print_record_verdicts(FILE *out, const struct trace *trace, bool a
 		if (record->hog && !all)
 			continue;
 		fprintf(out, "%s\n", paint(BOLD, record_verdict(record)));
-		if (charge_is_over(&charge) || !trace->blind.count)
+		if (charge_is_over(&charge) || (!trace->blind.count && !trace->unread.count))
 			print_limit(out, "budget", &trace->budget, &charge);
 		shown++;
 	}
@@ -98,7 +99,7 @@ static void print_other_charges(FILE *out, const struct trace *trace, bool all)
 	for (size_t i = 0; i < NR_CHARGE_KINDS; i++) {
 		const struct charge *charge = &charges.worst[i];
 
-		if (!charge_is_over(charge) || charge->depth - charge->limit <= excess)
+		if (i == CHARGE_OOPS || !charge_is_over(charge) || charge->depth - charge->limit <= excess)
 			continue;
 		excess = charge->depth - charge->limit;
 		if (i <= CHARGE_IRQ && (all || !charge->record->hog))
@@ -124,7 +125,8 @@ int print_text(FILE *out, const struct trace *trace, bool all)
 
 	if (scoped)
 		print_selected_verdict(out, trace);
-	shown = print_record_verdicts(out, trace, all);
+	shown = print_oops_verdicts(out, trace, all);
+	shown += print_record_verdicts(out, trace, all);
 	print_other_charges(out, trace, all);
 	print_estimate_verdict(out, trace);
 	print_notes(out, RED, NO_VERDICT, trace_blindness(trace));
@@ -134,10 +136,11 @@ int print_text(FILE *out, const struct trace *trace, bool all)
 
 	if (scoped)
 		print_selected_code(out, trace, all);
+	print_oopses(out, trace, all, shown > 1 || scoped || trace->nr_records);
 	for (size_t i = 0; i < trace->nr_records; i++) {
 		if (trace->records[i].hog && !all)
 			continue;
-		if (shown > 1 || scoped || trace->halves.count)
+		if (shown > 1 || scoped || trace->halves.count || trace->oopses.count)
 			print_heading(out, pool_printf("== %s", record_verdict(&trace->records[i])));
 		print_record(out, trace, &trace->records[i], all);
 	}

@@ -29,10 +29,18 @@ struct rule {
 
 /* record.c */
 void print_doubts(FILE *out, const struct record *record);
+/* Show the biggest frames, and the bytes of each module. */
+void print_blame(FILE *out, const struct record *record);
 void print_table(FILE *out, const struct record *record, bool all, const struct rule *rules,
 		 size_t nr_rules);
 void print_record(FILE *out, const struct trace *trace, const struct record *record, bool all);
 void print_path(FILE *out, const struct record *path, bool all);
+
+/* oopses.c */
+/* Return how many stacks were given a verdict. */
+size_t print_oops_verdicts(FILE *out, const struct trace *trace, bool all);
+/* With @headed, even the first stack has its verdict again above it. */
+void print_oopses(FILE *out, const struct trace *trace, bool all, bool headed);
 
 /* selected.c */
 void print_selected_verdict(FILE *out, const struct trace *trace);

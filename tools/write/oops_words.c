@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The sentences about an oops that the formats have in common. */
+#include "model/budget.h"
+#include "model/groups.h"
+#include "util/numbers.h"
+#include "write/oops_words.h"
+#include "write/sentences.h"
+
+#define MOST_MODULES	6
+/* A log with no overflow has this many of its call traces shown in full. */
+#define FIRST_TRACES	3
+
+static const char *stack_name(const struct record *record)
+{
+	if (!compare_strings(record->stack, STACK_IRQ))
+		return "The interrupt stack";
+	if (!oops_is_ordinary(record))
+		return pool_printf("The %s stack", record->stack);
+	return record->comm ? pool_printf("The stack of %s", task_name(record)) : "A task's stack";
+}
+
+static const char *amount_used(const struct record *record)
+{
+	struct accounts accounts = oops_accounts(record);
+	long long depth = record->oops->depth;
+
+	if (depth == UNKNOWN)
+		return accounts.sized ? pool_printf("at least %s", plural(accounts.known, "byte")) : NULL;
+	if (record->stack_size <= 0)
+		return plural(depth, "byte");
+	return pool_printf("%s of %s bytes (%s)", commas(depth), commas(record->stack_size),
+			   percent(depth, record->stack_size));
+}
+
+const char *oops_verdict(const struct record *record)
+{
+	const char *amount = amount_used(record), *verdict = stack_name(record);
+	long long left = record->headroom;
+
+	if (record->oops->depth != UNKNOWN && record->stack_size > 0)
+		left = record->stack_size - record->oops->depth;
+
+	if (record->oops->overflow)
+		verdict = pool_printf("%s overflowed%s%s", verdict, amount ? " with " : "", amount ?: "");
+	else
+		verdict = pool_printf("%s held %s", verdict, amount ?: "an unknown number of bytes");
+
+	if (left == UNKNOWN)
+		return verdict;
+	return left < 0 ? pool_printf("%s, %s past its end", verdict, commas(-left)) :
+			  pool_printf("%s, %s left", verdict, commas(left));
+}
+
+const char *oops_circumstances(const struct record *record)
+{
+	const char *s = record_circumstances(record);
+
+	return record->oops->kernel ? pool_printf("%s, Linux %s", s, record->oops->kernel) : s;
+}
+
+static const char *unsized_modules(const struct record *record)
+{
+	struct record unsized = oops_with_pc(record), all = unsized;
+	struct strings names = {};
+	struct groups groups;
+
+	unsized.frames = NULL;
+	unsized.nr_frames = 0;
+	for (size_t i = 0; i < all.nr_frames; i++) {
+		if (all.frames[i].size == UNKNOWN)
+			*append(unsized.frames, unsized.nr_frames) =
+				(struct frame){ .module = all.frames[i].module ?: "vmlinux" };
+	}
+	groups = group_frames(&unsized, BY_MODULE);
+	for (size_t i = 0; i < groups.count && i <= MOST_MODULES; i++)
+		strings_add(&names, i < MOST_MODULES ? groups.at[i].name : "others");
+	return strings_join(names, ", ");
+}
+
+static bool has_lengths(const struct record *record)
+{
+	for (size_t i = 0; i < record->nr_frames; i++)
+		if (record->frames[i].length != UNKNOWN)
+			return true;
+	return !record->nr_frames;
+}
+
+struct strings oops_notes(const struct record *record)
+{
+	struct accounts accounts = oops_accounts(record);
+	struct strings list = {};
+
+	if (accounts.unaccounted > 0)
+		strings_add(&list, pool_printf("%s are not accounted for%s.",
+					       plural(accounts.unaccounted, "byte"),
+					       accounts.unsized ? "" :
+					       ": they are saved registers, or frames that have no row"));
+	else if (accounts.unaccounted == UNKNOWN && record->headroom != UNKNOWN)
+		strings_add(&list, "The kernel hid the stack's bounds, so the bytes that are not accounted for cannot be counted. Give --stack-size, which on x86-64 is 16K, or 32K with KASAN.");
+	else if (accounts.unaccounted == UNKNOWN && accounts.sized)
+		strings_add(&list, "The oops does not give this stack's depth, so the bytes that are not accounted for cannot be counted.");
+
+	if (accounts.unsized)
+		strings_add(&list, pool_printf("No size is known for %s in %s. %s",
+					       plural(accounts.unsized, "frame"), unsized_modules(record),
+					       has_lengths(record) ?
+					       "Sizes come from the binaries of the same build, which --debuginfo can name." :
+					       "A binary is matched by its functions' lengths, which decode_stacktrace.sh removes, so give the raw oops."));
+	return list;
+}
+
+static const char *outline_row(const struct frame *frame, const char *remark)
+{
+	return pool_printf("%7s  %s%s", frame->size == UNKNOWN ? "?" : commas(frame->size),
+			   symbol_name(frame), remark);
+}
+
+struct strings oops_outline(const struct record *record, size_t most)
+{
+	struct cycles cycles = find_cycles(record);
+	struct strings lines = {};
+	size_t next = 0, i = 0;
+
+	if (record->oops->pc)
+		strings_add(&lines, outline_row(record->oops->pc, "  (running)"));
+	while (i < record->nr_frames && lines.count < most) {
+		struct cycle cycle = { .frames = 1, .turns = 1 };
+
+		if (next < cycles.count && cycles.at[next].start == i)
+			cycle = cycles.at[next++];
+		for (size_t j = 0; j < cycle.frames; j++)
+			strings_add(&lines, outline_row(&record->frames[i + j], cycle.turns == 1 ? "" :
+							pool_printf("  (recursion, %s)",
+								    plural(cycle.turns, "turn"))));
+		i += cycle.frames * cycle.turns;
+	}
+	if (i < record->nr_frames)
+		strings_add(&lines, pool_printf("and %s more", plural(record->nr_frames - i, "row")));
+	return lines;
+}
+
+bool oops_stands_out(const struct trace *trace, const struct record *record, bool any_overflow)
+{
+	struct charge charge = oops_charge(trace, record);
+
+	if (record->oops->overflow || charge_is_over(&charge))
+		return true;
+	return !any_overflow && !trace->nr_records && record->oops->number < FIRST_TRACES;
+}
