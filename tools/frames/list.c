@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* List the frames of a whole binary. */
+#include "util/demangle.h"
 #include "util/message.h"
 #include "util/printable.h"
 
@@ -14,7 +15,9 @@ static struct listed_frame list_function(struct binary *binary,
 {
 	struct frame_size size = binary_frame(binary, function);
 	struct listed_frame frame = {
-		.function = function->name, .module = binary_module(binary), .source = size.source,
+		.function = demangle(function->name),
+		.module = binary_module(binary),
+		.source = size.source,
 	};
 
 	if (size.bytes == FRAME_DYNAMIC) {

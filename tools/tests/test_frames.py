@@ -265,6 +265,13 @@ class Diff(Binaries):
                    + holder("e", 200, "h.constprop.2"))
         self.assertEqual(self.changes("--tolerance=0"), [])
 
+    def test_rust_names_lose_their_hashes(self):
+        old = self.build("old.ko", holder("a", 96, "_RNvCs1a2b_5rnull4read"))
+        new = self.build("new.ko", holder("a", 496, "_RNvCs9z8y_5rnull4read"))
+        self.assertEqual(list(self.sizes("old.ko")), ["rnull::read"])
+        self.assertEqual(self.changes(), [
+            ("grew", "rnull::read", *old.values(), *new.values())])
+
     def test_growth_behind_a_larger_namesake(self):
         self.build("old.ko", holder("a", 900, "f.1") + holder("b", 96, "f.2"))
         self.build("new.ko", holder("a", 900, "f.1") + holder("b", 496, "f.2"))
