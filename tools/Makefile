@@ -10,6 +10,9 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
+EXAMPLESDIR ?= $(PREFIX)/share/doc/stackhog/examples
+# "stackhog measure" looks for this from its own folder.
+sourcedir = $(BINDIR)/../share/stackhog
 
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
@@ -96,12 +99,27 @@ check: $(binary) $(build)/fuzz $(build)/fuzz_binaries
 bench: $(binary)
 	@STACKHOG_BINARY='$(abspath $(binary))' $(PYTHON) -B tests/bench.py
 
+# "stackhog measure" needs vm/, and builds the module and the command for its guests.
+include vm/parts.mk
+not_sources := .* build tests examples __pycache__ stackhog completion.bash \
+	       *.o *.ko *.su *.mod *.mod.c
+examples := $(wildcard examples/*)
+
 install: $(binary) $(build)/stackhog.1
 	install -D -m 755 $(binary) '$(DESTDIR)$(BINDIR)/stackhog'
 	install -D -m 644 $(build)/stackhog.1 '$(DESTDIR)$(MANDIR)/man1/stackhog.1'
 	install -D -m 644 completion.bash '$(DESTDIR)$(COMPLETIONDIR)/stackhog'
+	install -D -m 644 -t '$(DESTDIR)$(EXAMPLESDIR)' $(examples)
+	rm -rf '$(DESTDIR)$(sourcedir)'
+	install -d '$(DESTDIR)$(sourcedir)'
+	to=$$(realpath '$(DESTDIR)$(sourcedir)') && cd .. && \
+	find $(sort $(module_sources) $(command_sources)) \
+		$(foreach name,$(not_sources),-name '$(name)' -prune -o) -type f -print | \
+	while read -r file; do install -D -m 644 "$$file" "$$to/$$file" || exit; done
 
 uninstall:
+	rm -rf '$(DESTDIR)$(sourcedir)'
+	rm -f $(foreach file,$(notdir $(examples)),'$(DESTDIR)$(EXAMPLESDIR)/$(file)')
 	rm -f '$(DESTDIR)$(BINDIR)/stackhog' '$(DESTDIR)$(MANDIR)/man1/stackhog.1' \
 	      '$(DESTDIR)$(COMPLETIONDIR)/stackhog'
 

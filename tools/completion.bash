@@ -26,7 +26,7 @@ _stackhog()
 
 	COMPREPLY=()
 	if ((COMP_CWORD == 1)); then
-		_stackhog_offer -W 'report run diff frames --help --version' -- "$cur"
+		_stackhog_offer -W 'report run measure diff frames --help --version' -- "$cur"
 		return
 	fi
 
@@ -34,9 +34,13 @@ _stackhog()
 	report)
 		options='--budget --estimate-budget --format --output --debuginfo --stack-size --all'
 		;;
-	run)
+	run | measure)
 		options='--budget --estimate-budget --through --paths --filter --cgroup --own'
 		options+=' --hook --format --output --debuginfo --all'
+		if [[ ${COMP_WORDS[1]} == measure ]]; then
+			options+=' --target --module --modprobe --package --file --disk --memory'
+			options+=' --append --kernel --kdir --timeout'
+		fi
 		for ((i = 2; i < COMP_CWORD; i++)); do
 			if [[ ${COMP_WORDS[i]} == -- ]]; then
 				_stackhog_command $((i + 1))
@@ -64,8 +68,12 @@ _stackhog()
 
 	case $prev in
 	--format)
-		_stackhog_offer -W 'text json folded svg junit ktap' -- "$cur"
+		_stackhog_offer -W 'text json folded svg junit ktap prometheus' -- "$cur"
 		;;
+	--target)
+		_stackhog_offer -W 'x86_64 arm64 riscv64 armhf ppc64le' -- "$cur"
+		;;
+	--modprobe | --package | --disk | --memory | --append | --timeout) ;;
 	--hook)
 		_stackhog_offer -W 'callback direct' -- "$cur"
 		;;

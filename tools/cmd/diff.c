@@ -40,6 +40,10 @@ static enum status diff_main(const struct options *options)
 		fail("only one of OLD and NEW can be standard input");
 		return STATUS_ERROR;
 	}
+	if (!options->format->print_diff) {
+		fail("diff has no format \"%s\"", options->format->name);
+		return STATUS_ERROR;
+	}
 	if (looks_like_binary(options->args[0]) || looks_like_binary(options->args[1]))
 		return diff_binaries(options);
 	if (load(&old, options->args[0]) || load(&new, options->args[1]))

@@ -13,6 +13,7 @@ const struct format formats[] = {
 	{ .name = "svg", .print = print_svg, .print_diff = print_diff_svg },
 	{ .name = "junit", .print = print_junit, .print_diff = print_diff_junit },
 	{ .name = "ktap", .print = print_ktap, .print_diff = print_diff_ktap },
+	{ .name = "prometheus", .print = print_prometheus },
 	{}
 };
 

@@ -10,7 +10,7 @@
 struct format {
 	const char *name;
 	int (*print)(FILE *out, const struct trace *trace, bool all);
-	int (*print_diff)(FILE *out, const struct comparison *comparison);
+	int (*print_diff)(FILE *out, const struct comparison *comparison);	/* or NULL */
 };
 
 /* The list ends with an entry that has no name. */
@@ -20,7 +20,7 @@ extern const struct format formats[];
 
 /* Return the format with this name, or NULL after saying which there are. */
 const struct format *find_format(const char *name);
-/* This gives "text, json, ... or ktap". */
+/* This gives "text, json, ... or prometheus". */
 const char *format_names(void);
 
 #endif

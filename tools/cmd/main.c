@@ -9,7 +9,7 @@
 #include "util/message.h"
 
 static const struct command *const commands[] = {
-	&report_command, &run_command, &diff_command, &frames_command,
+	&report_command, &run_command, &measure_command, &diff_command, &frames_command,
 };
 
 static void print_usage(FILE *out)

@@ -12,6 +12,9 @@
 enum {
 	OPT_ALL = 256, OPT_BUDGET, OPT_CGROUP, OPT_DEBUGINFO, OPT_ESTIMATE_BUDGET, OPT_FILTER,
 	OPT_FORMAT, OPT_HOOK, OPT_OWN, OPT_PATHS, OPT_STACK_SIZE, OPT_THROUGH, OPT_TOLERANCE,
+	/* Only tools/vm looks at these. */
+	OPT_APPEND, OPT_DISK, OPT_FILE, OPT_KDIR, OPT_KERNEL, OPT_MEMORY, OPT_MODPROBE, OPT_MODULE,
+	OPT_PACKAGE, OPT_TARGET, OPT_TIMEOUT,
 };
 
 static const struct known_option {
@@ -20,6 +23,17 @@ static const struct known_option {
 	const char *value;
 	const char *help;
 } known[] = {
+	{ OPT_TARGET, "target", "NAME", "the machine and kernel, such as x86_64 or arm64" },
+	{ OPT_MODULE, "module", "DIR", "build the modules in this folder" },
+	{ OPT_MODPROBE, "modprobe", "NAME", "load this module first" },
+	{ OPT_PACKAGE, "package", "NAME", "add this Debian package and what it depends on" },
+	{ OPT_FILE, "file", "PATH", "put this file or folder beside the modules" },
+	{ OPT_DISK, "disk", "SIZE", "add an empty disk; the first is /dev/vda" },
+	{ OPT_MEMORY, "memory", "SIZE", "the guest's memory, as in 512M or 2G" },
+	{ OPT_APPEND, "append", "ARGS", "add these to the kernel's command line" },
+	{ OPT_KERNEL, "kernel", "IMAGE", "boot your own kernel" },
+	{ OPT_KDIR, "kdir", "DIR", "the folder that your kernel was built in" },
+	{ OPT_TIMEOUT, "timeout", "SECONDS", "the silence that counts as a hang; 600 by default" },
 	{ OPT_BUDGET, "budget", "BYTES|N%", "exit with 1 if any stack is deeper than this" },
 	{ OPT_ESTIMATE_BUDGET, "estimate-budget", "BYTES|N%", "the same for the deepest estimate" },
 	{ OPT_TOLERANCE, "tolerance", "BYTES", "exit with 1 if a stack grew by more than this" },
@@ -123,6 +137,15 @@ static int set_option(struct options *options, int id, const char *value)
 	return 0;
 }
 
+static const char *spelled_out(int id, const char *value)
+{
+	const struct known_option *option = known;
+
+	while (option->id != id)
+		option++;
+	return pool_printf("--%s%s%s", option->name, value ? "=" : "", value ?: "");
+}
+
 static int misuse(const struct command *command, const char *what)
 {
 	fail("%s", what);
@@ -163,6 +186,7 @@ int options_parse(struct options *options, const struct command *command, int ar
 							   argv[optind - 1]));
 		if (set_option(options, id, optarg))
 			return -1;
+		strings_add(&options->given, spelled_out(id, optarg));
 	}
 
 	if (options->own && options->scope.cgroup)

@@ -22,6 +22,7 @@ struct options {
 	long long tolerance;
 	struct scope scope;
 	bool own;
+	struct strings given;	/* each option, as --NAME or --NAME=VALUE */
 	char **args;		/* what is left, ending with NULL */
 	int nr_args;
 };
@@ -37,7 +38,8 @@ struct command {
 	enum status (*run)(const struct options *options);
 };
 
-extern const struct command report_command, run_command, diff_command, frames_command;
+extern const struct command report_command, run_command, diff_command, frames_command,
+	measure_command;
 
 /* Returns 0 to go on, 1 if help has been given instead, or -1. */
 int options_parse(struct options *options, const struct command *command, int argc, char **argv);

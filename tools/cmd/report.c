@@ -14,9 +14,11 @@
 
 static int read_live(struct trace *trace, const struct options *options)
 {
-	if (tracer_check() || tracer_read(trace, NULL))
+	if (tracer_check() || tracer_read(trace, NULL) || tracer_histogram(trace))
 		return -1;
-	if (!trace->nr_records && !compare_strings(tracer_get("enabled"), "0"))
+	/* A fleet is watched with tracing off, and need not be told so every few minutes. */
+	if (!trace->nr_records && strcmp(options->format->name, "prometheus") &&
+	    !compare_strings(tracer_get("enabled"), "0"))
 		notice("tracing is off; write 1 to the module's \"enabled\" parameter, or use \"stackhog run\"");
 	/* Until a verdict is asked for, a setting may be waiting for its module. */
 	return options->budget.text || options->estimate_budget.text ?

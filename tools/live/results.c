@@ -116,6 +116,11 @@ static int read_listing(struct trace *trace, const char *name,
 	return text ? parse(trace, text, debug_file(name)) : -1;
 }
 
+int tracer_histogram(struct trace *trace)
+{
+	return tracer_has_file("histogram") ? read_listing(trace, "histogram", parse_histogram) : 0;
+}
+
 static int read_selected_code(struct trace *trace)
 {
 	return read_special(&trace->paths, "paths", false) ?:

@@ -12,7 +12,9 @@ struct history {
 };
 
 int tracer_watermarks(struct watermarks *marks, const char *file);
-/* Read everything. What is in @before, if that is given, is left out. */
+/* The histogram counts from when the module was loaded, so it is no part of a run. */
+int tracer_histogram(struct trace *trace);
+/* Read everything else. What is in @before, if that is given, is left out. */
 int tracer_read(struct trace *trace, struct history *before);
 
 #endif

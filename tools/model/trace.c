@@ -70,6 +70,13 @@ const struct field frame_depth_fields[] = {
 	{}
 };
 
+const struct field bucket_fields[] = {
+	FIELD(bucket, bytes, NUMBER, true),
+	FIELD(bucket, live, NUMBER, true),
+	FIELD(bucket, exited, NUMBER, true),
+	{}
+};
+
 const struct field frame_fields[] = {
 	FIELD(frame, row, NUMBER, false),
 	FIELD(frame, depth, NUMBER, true),

@@ -141,6 +141,20 @@ struct watermarks {
 	size_t count;
 };
 
+/* The tasks whose watermarks are at most @bytes, and above the bucket before. */
+struct bucket {
+	long long bytes;
+	long long live;
+	long long exited;
+};
+
+/* Whether a bucket makes sense after those before it. */
+static inline bool bucket_follows(const struct bucket *buckets, size_t i)
+{
+	return buckets[i].live >= 0 && buckets[i].exited >= 0 &&
+	       buckets[i].bytes > (i ? buckets[i - 1].bytes : 0);
+}
+
 struct counter {
 	const char *name;
 	long long count;
@@ -164,6 +178,8 @@ struct trace {
 	size_t nr_frame_depths;
 	struct watermarks watermarks;
 	struct watermarks new_watermarks;	/* of the tasks that started in the run */
+	struct bucket *buckets;	/* smallest first; only from a live report */
+	size_t nr_buckets;
 	struct counter *missed;
 	size_t nr_missed;
 
@@ -201,7 +217,7 @@ struct field {
 /* Each ends with an entry that has no key. */
 extern const struct field trace_fields[], trailer_fields[], frame_fields[],
 	place_fields[], local_fields[], tail_call_fields[], watermark_fields[],
-	path_fields[], half_fields[], function_fields[], frame_depth_fields[];
+	path_fields[], half_fields[], function_fields[], frame_depth_fields[], bucket_fields[];
 
 static inline void *field_in(const void *object, const struct field *field)
 {

@@ -115,6 +115,25 @@ int parse_watermarks(struct watermarks *marks, char *text, const char *name)
 	return parse_lines(marks, parse_watermark_line, text, name);
 }
 
+static bool parse_bucket(void *to, const char *p)
+{
+	struct trace *trace = to;
+	struct bucket *bucket = append(trace->buckets, trace->nr_buckets);
+
+	p = scan_bytes(scan_bytes(p, &bucket->bytes), &bucket->live);
+	if (!scan_number(p, &bucket->exited))
+		return false;
+	/* A busy machine may outlive the limit. */
+	if (bucket->exited == UNKNOWN)
+		bucket->exited = MAX_NUMBER;
+	return bucket_follows(trace->buckets, trace->nr_buckets - 1);
+}
+
+int parse_histogram(struct trace *trace, char *text, const char *name)
+{
+	return parse_lines(trace, parse_bucket, text, name);
+}
+
 static bool parse_counter(void *to, const char *p)
 {
 	struct counters *stats = to;

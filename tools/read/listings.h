@@ -30,6 +30,7 @@ int parse_patterns(struct patterns *patterns, char *text, const char *name);
 int parse_functions(struct trace *trace, char *text, const char *name);
 int parse_frame_depths(struct trace *trace, char *text, const char *name);
 int parse_watermarks(struct watermarks *marks, char *text, const char *name);
+int parse_histogram(struct trace *trace, char *text, const char *name);
 int parse_stats(struct counters *stats, char *text, const char *name);
 
 /* Return the value of a counter, or UNKNOWN if there is none of that name. */

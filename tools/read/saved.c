@@ -286,6 +286,15 @@ static void read_missed(struct reader *reader, json_object *missed, struct trace
 	}
 }
 
+static void read_histogram(struct reader *reader, json_object *root, struct trace *trace)
+{
+	trace->buckets = get_list(reader, root, "histogram", bucket_fields,
+				  sizeof(*trace->buckets), &trace->nr_buckets);
+	for (size_t i = 0; i < trace->nr_buckets; i++)
+		if (!bucket_follows(trace->buckets, i))
+			reject(reader, "histogram", "has a negative count, or is out of order");
+}
+
 static void read_budget(struct reader *reader, json_object *root, const char *key,
 			struct budget *budget)
 {
@@ -320,6 +329,7 @@ static void read_trace(struct reader *reader, json_object *root, struct trace *t
 	read_oopses(reader, root, &trace->oopses);
 	read_watermarks(reader, root, "watermarks", &trace->watermarks);
 	read_watermarks(reader, root, "new_watermarks", &trace->new_watermarks);
+	read_histogram(reader, root, trace);
 	read_missed(reader, member(reader, root, "missed", json_type_object, false), trace);
 	read_budget(reader, root, "budget", &trace->budget);
 

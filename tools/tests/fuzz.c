@@ -150,6 +150,7 @@ static void check_printers(const struct trace *trace, const struct trace *sample
 	print_diff_text(out, &comparison);
 	print_diff_json(out, &comparison);
 	print_junit(out, trace, true);
+	print_prometheus(out, trace, true);
 	print_diff_ktap(out, &comparison);
 	if (!merge_traces(&merged, parts, names, ARRAY_SIZE(parts)))
 		print_ktap(out, &merged, true);

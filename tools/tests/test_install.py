@@ -4,7 +4,7 @@ import re
 
 from helpers import ROOT, TOOLS, VERSION, Case
 
-COMMANDS = ("report", "run", "diff", "frames")
+COMMANDS = ("report", "run", "measure", "diff", "frames")
 
 
 class Install(Case):
@@ -45,7 +45,8 @@ class Install(Case):
 
     def test_every_option_is_documented_and_completed(self) -> None:
         man = (ROOT / "Documentation/stackhog.1").read_text()
-        manual = (ROOT / "Documentation/command.rst").read_text()
+        manual = "".join((ROOT / f"Documentation/{page}.rst").read_text()
+                         for page in ("command", "measure"))
         for command in COMMANDS:
             options = self.options(command)
             self.assertIn("--format", options)
@@ -71,8 +72,19 @@ class Install(Case):
                           for path in stage.rglob("*") if path.is_file())
 
         self.call(*make, "install")
-        self.assertEqual(installed(), [
+        sources = [name for name in installed()
+                   if name.startswith("share/stackhog/")]
+        for name in "Kbuild", "module/main.c", "tools/vm/init.sh":
+            self.assertIn(f"share/stackhog/{name}", sources)
+        self.assertNotRegex("\n".join(sources), r"(?m)\.o$|/build/|/tests/")
+        self.call(stage / "opt/x/bin/stackhog", "measure", "--target=vax",
+                  "true", status=2)
+        self.assertIn('no target "vax"', self.stderr)
+        self.assertEqual([name for name in installed()
+                          if name not in sources], [
             "bin/stackhog", "share/bash-completion/completions/stackhog",
+            *(f"share/doc/stackhog/examples/{path.name}"
+              for path in sorted((TOOLS / "examples").iterdir())),
             "share/man/man1/stackhog.1"])
         self.assertIn(VERSION, self.call(stage / "opt/x/bin/stackhog", "-V"))
         self.assertIn(f'"stackhog {VERSION}"',

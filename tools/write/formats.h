@@ -29,4 +29,6 @@ int print_diff_junit(FILE *out, const struct comparison *comparison);
 int print_ktap(FILE *out, const struct trace *trace, bool all);
 int print_diff_ktap(FILE *out, const struct comparison *comparison);
 
+int print_prometheus(FILE *out, const struct trace *trace, bool all);
+
 #endif

@@ -165,6 +165,9 @@ int print_json(FILE *out, const struct trace *trace, __always_unused bool all)
 
 	put_watermarks(root, "watermarks", &trace->watermarks);
 	put_watermarks(root, "new_watermarks", &trace->new_watermarks);
+	if (trace->nr_buckets)
+		put_list(root, "histogram", bucket_fields, trace->buckets, sizeof(*trace->buckets),
+			 trace->nr_buckets);
 	missed = put(root, "missed", must(json_object_new_object()));
 	for (size_t i = 0; i < trace->nr_missed; i++)
 		put_number(missed, trace->missed[i].name, trace->missed[i].count);
