@@ -46,7 +46,7 @@ def get(name: str, machine: Machine, built: Built) -> Kernel:
     folder = host.CACHE / "kernels" / name
     toolchain = Toolchain(machine, built.llvm)
     wanted = options_in("".join((CONFIGS / f"{config}.config").read_text()
-                              for config in built.configs))
+                                for config in built.configs))
     config = "".join(f"{key}={value or 'n'}\n"
                      for key, value in wanted.items())
     with host.once(folder, config) as needed:

@@ -117,8 +117,9 @@ def _boot(workspace: Workspace, request: Request, log: Path) -> Outcome:
 
 def _keep(log: Path, request: Request) -> Path:
     """Put the console log beside the saved result, or else in the cache."""
-    if request.output and request.output.is_file() and (
-            request.output.resolve().parent == request.output.parent.resolve()):
+    # /dev/stdout is a link to a file that is somewhere else.
+    if (request.output and request.output.is_file()
+            and not request.output.is_symlink()):
         kept = Path(f"{request.output}.console.log")
     else:
         kept = host.CACHE / "logs" / time.strftime(

@@ -59,7 +59,7 @@ def command(machine: Machine, strict: bool = False) -> Iterator[Path]:
                   f"PKG_CONFIG_LIBDIR={search} pkgconf")
     files = {name: path for name, path
              in sources.listing(host.REPO, *SOURCES).items()
-             if not re.match(r"tools/(build/|vm/|stackhog$)", name)}
+             if not re.match(r"tools/(build/|stackhog$)", name)}
     folder = host.WORK / "build" / (
         f"command-{machine.debian}{'' if strict else '-lenient'}")
     with host.locked(folder):

@@ -121,9 +121,8 @@ class Host(ScratchCase):
 
     def test_a_guest_is_emulated_unless_told_otherwise(self) -> None:
         kernel = Kernel("k", Toolchain(X86_64), Path("image"), Path("build"))
-        for options, wanted in ({}, False), ({"kvm": True}, True):
-            machine = guest.Guest(kernel)
-            vars(machine).update(options)
+        for machine, wanted in ((guest.Guest(kernel), False),
+                                (guest.Guest(kernel, kvm=True), True)):
             line = " ".join(machine.command(Path("initrd"), "", False))
             self.assertEqual("-accel kvm" in line, wanted)
             self.assertIn("-nic none", line)
