@@ -69,7 +69,7 @@ static int read_records(struct trace *trace, const char *name)
 {
 	char *text = read_text(debug_file(name));
 
-	return text && parse_tables(trace, text, strlen(text), debug_file(name)) >= 0 ? 0 : -1;
+	return text && parse_tables(trace, text, debug_file(name)) >= 0 ? 0 : -1;
 }
 
 /* The deepest hog is the record that stack_trace has given us already. */
@@ -114,6 +114,11 @@ static int read_listing(struct trace *trace, const char *name,
 	char *text = read_text(debug_file(name));
 
 	return text ? parse(trace, text, debug_file(name)) : -1;
+}
+
+int tracer_histogram(struct trace *trace)
+{
+	return tracer_has_file("histogram") ? read_listing(trace, "histogram", parse_histogram) : 0;
 }
 
 static int read_selected_code(struct trace *trace)

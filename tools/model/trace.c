@@ -70,6 +70,13 @@ const struct field frame_depth_fields[] = {
 	{}
 };
 
+const struct field bucket_fields[] = {
+	FIELD(bucket, bytes, NUMBER, true),
+	FIELD(bucket, live, NUMBER, true),
+	FIELD(bucket, exited, NUMBER, true),
+	{}
+};
+
 const struct field frame_fields[] = {
 	FIELD(frame, row, NUMBER, false),
 	FIELD(frame, depth, NUMBER, true),
@@ -223,6 +230,9 @@ const char *name_in_module(const char *name, const char *module)
 
 const char *symbol_name(const struct frame *frame)
 {
+	/* A stand-in for several frames is named as its own module. */
+	if (*frame->function == '(' && !compare_strings(frame->function, frame->module))
+		return frame->function;
 	return name_in_module(frame->function, frame->module);
 }
 

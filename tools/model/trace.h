@@ -55,11 +55,13 @@ struct frame {
 	long long depth;
 	long long size;
 	const char *function;	/* as written, so possibly a bare address */
+	const char *symbol;	/* what was written, once @function has been demangled */
 	const char *module;
 	long long offset;
 	long long length;
 	struct strings stale;
 	struct source source;
+	bool inferred;		/* see elision.h */
 };
 
 struct tail_call {
@@ -68,7 +70,7 @@ struct tail_call {
 };
 
 struct record {
-	struct frame *frames;	/* innermost first; never empty */
+	struct frame *frames;	/* innermost first; only an oops may have none */
 	size_t nr_frames;
 	long long entries;	/* what the header promised */
 	bool hog;		/* the deepest of its task, but not of all tasks */
@@ -98,6 +100,8 @@ struct record {
 	const char *class;	/* "fs", "nofs" or "noio" */
 	const char *half;	/* "upper" or "lower" */
 	long long join_bytes;	/* from the top of the join's frame to row 0's depth */
+
+	struct oops *oops;	/* only a stack of a call trace has this; see oops.h */
 };
 
 struct records {
@@ -137,6 +141,20 @@ struct watermarks {
 	size_t count;
 };
 
+/* The tasks whose watermarks are at most @bytes, and above the bucket before. */
+struct bucket {
+	long long bytes;
+	long long live;
+	long long exited;
+};
+
+/* Whether a bucket makes sense after those before it. */
+static inline bool bucket_follows(const struct bucket *buckets, size_t i)
+{
+	return buckets[i].live >= 0 && buckets[i].exited >= 0 &&
+	       buckets[i].bytes > (i ? buckets[i - 1].bytes : 0);
+}
+
 struct counter {
 	const char *name;
 	long long count;
@@ -153,12 +171,15 @@ struct trace {
 	size_t nr_records;
 	struct records paths, steady_paths;
 	struct records halves;
+	struct records oopses;
 	struct function *functions;
 	size_t nr_functions;
 	struct frame_depth *frame_depths;
 	size_t nr_frame_depths;
 	struct watermarks watermarks;
 	struct watermarks new_watermarks;	/* of the tasks that started in the run */
+	struct bucket *buckets;	/* smallest first; only from a live report */
+	size_t nr_buckets;
 	struct counter *missed;
 	size_t nr_missed;
 
@@ -175,6 +196,7 @@ struct trace {
 	struct strings absent_joins;
 	long long exception_frame;	/* what an interrupt pushes; unknown unless positive */
 	struct strings blind;	/* why the run cannot vouch for its result */
+	struct strings unread;	/* about pasted tables whose depth could not be read */
 	struct strings command;
 	const char *failure;	/* how the command failed, if it did */
 	struct budget budget, estimate_budget;
@@ -195,7 +217,7 @@ struct field {
 /* Each ends with an entry that has no key. */
 extern const struct field trace_fields[], trailer_fields[], frame_fields[],
 	place_fields[], local_fields[], tail_call_fields[], watermark_fields[],
-	path_fields[], half_fields[], function_fields[], frame_depth_fields[];
+	path_fields[], half_fields[], function_fields[], frame_depth_fields[], bucket_fields[];
 
 static inline void *field_in(const void *object, const struct field *field)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "read/listings.h"
-#include "read/scan.h"
+#include "paste/scan.h"
 #include "read/tables.h"
 #include "util/message.h"
 #include "util/numbers.h"
@@ -113,6 +113,25 @@ static bool parse_watermark_line(void *to, const char *p)
 int parse_watermarks(struct watermarks *marks, char *text, const char *name)
 {
 	return parse_lines(marks, parse_watermark_line, text, name);
+}
+
+static bool parse_bucket(void *to, const char *p)
+{
+	struct trace *trace = to;
+	struct bucket *bucket = append(trace->buckets, trace->nr_buckets);
+
+	p = scan_bytes(scan_bytes(p, &bucket->bytes), &bucket->live);
+	if (!scan_number(p, &bucket->exited))
+		return false;
+	/* A busy machine may outlive the limit. */
+	if (bucket->exited == UNKNOWN)
+		bucket->exited = MAX_NUMBER;
+	return bucket_follows(trace->buckets, trace->nr_buckets - 1);
+}
+
+int parse_histogram(struct trace *trace, char *text, const char *name)
+{
+	return parse_lines(trace, parse_bucket, text, name);
 }
 
 static bool parse_counter(void *to, const char *p)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """`packages`: install the last commit in each way, and trace with it."""
 
+import shutil
 from pathlib import Path
 
 from vm import buildroot, host
@@ -10,7 +11,7 @@ from vm.guest import Guest
 from vm.kernel import Kernel
 from vm.targets import Stock, Target
 
-from . import suite
+from . import installed, suite
 
 HOST_NEEDS = {"git": "git", "dpkg-buildpackage": "dpkg-dev", "dh": "debhelper",
               "dh_dkms": "dh-dkms", "fakeroot": "fakeroot",
@@ -20,6 +21,10 @@ HOST_NEEDS = {"git": "git", "dpkg-buildpackage": "dpkg-dev", "dh": "debhelper",
               "/usr/include/lzma.h": "liblzma-dev",
               "/usr/include/zlib.h": "zlib1g-dev",
               "/usr/include/zstd.h": "libzstd-dev",
+              "/usr/include/enca.h": "libenca-dev",
+              "/usr/include/gumbo.h": "libgumbo-dev",
+              "/usr/include/libiberty/demangle.h": "libiberty-dev",
+              "/usr/include/recode.h": "librecode-dev",
               "/usr/share/build-essential": "build-essential"}
 # `stackhog run` has to find the module and load it.
 MAIN_JOB = """
@@ -94,4 +99,8 @@ def run(target: Target) -> suite.Tally:
                               _dkms(kernel, root / "usr/src", version),
                               root / "usr/bin/stackhog", version),
                     "the packages do the main job")
+
+        shutil.rmtree(folder / "clone")
+        installed.check(tally, root / "usr/bin/stackhog", target,
+                        folder / "author")
     return tally
