@@ -38,6 +38,7 @@ bool marks_follow_jump(struct marks *marks, const struct cpu_work *work)
 		return false;
 	if (!jumps)
 		mark_clear(marks, MARK_WAY);
+	marks->at[MARK_WAY].shape.most = THREAD_SIZE / 4;
 	marks->jumped = true;
 	marks->way_ip = work->at.ip;
 	return true;
