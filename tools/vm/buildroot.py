@@ -15,6 +15,7 @@ from .archive import Archive, extract
 
 SUITE = "trixie"
 ROOT = host.CACHE / "root"
+UNPACKED = ROOT / ".unpacked"   # holds an empty file for each package
 NEEDS = {"bwrap": "bubblewrap"}
 BASE = ["bash", "coreutils", "dash", "diffutils", "findutils", "gawk", "gcc",
         "grep", "gzip", "kmod", "libc6-dev", "libdw1t64", "libelf1t64",
@@ -26,14 +27,19 @@ LINKS = {"bin": "usr/bin", "sbin": "usr/sbin", "lib": "usr/lib",
          "usr/bin/c++": "g++", "usr/bin/which": "which.debianutils"}
 
 
+def _missing(packages: Sequence[str]) -> list[str]:
+    return [name for name in packages if not (UNPACKED / name).exists()]
+
+
 def install(packages: Sequence[str]) -> None:
     """Make sure that these packages are in the root."""
     host.require(NEEDS)
+    # Another run may hold the lock for the whole of a long download.
+    if not _missing([*BASE, *packages]):
+        return
     with host.locked(ROOT):
-        have = ROOT / ".unpacked"
-        have.mkdir(parents=True, exist_ok=True)
-        missing = [name for name in [*BASE, *packages]
-                   if not (have / name).exists()]
+        UNPACKED.mkdir(parents=True, exist_ok=True)
+        missing = _missing([*BASE, *packages])
         if not missing:
             return
         host.say(f"fetching into the build root: {' '.join(missing)}")
@@ -44,12 +50,25 @@ def install(packages: Sequence[str]) -> None:
             if not (ROOT / link).is_symlink():
                 (ROOT / link).symlink_to(target)
         for deb in Archive(SUITE, host.ARCH).closure(missing):
-            if not (have / deb.name).exists():
+            if _missing([deb.name]):
                 extract(deb, ROOT)
-                (have / deb.name).touch()
+                (UNPACKED / deb.name).touch()
             deb.unlink()
         for name in missing:
-            (have / name).touch()
+            (UNPACKED / name).touch()
+
+
+def add(archive: Archive, package: str) -> None:
+    """Unpack one package of any suite, without what it depends on.
+
+    Kernels share such packages. Unpacking one again would take files away
+    from a build that is under way.
+    """
+    name = f"{package}:{archive.suite}"
+    with host.locked(ROOT):
+        if _missing([name]):
+            archive.unpack(package, ROOT)
+            (UNPACKED / name).touch()
 
 
 @dataclass(frozen=True)

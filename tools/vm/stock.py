@@ -23,8 +23,7 @@ def _unpack(machine: Machine, stock: Stock, release: str, into: Path) -> None:
             source = Archive(stock.suite, host.ARCH)
         elif not package.startswith(("linux-headers-", "linux-base-")):
             continue
-        with host.locked(buildroot.ROOT):
-            source.unpack(package, buildroot.ROOT)
+        buildroot.add(source, package)
 
 
 def _fetch(machine: Machine, stock: Stock, folder: Path) -> str:
