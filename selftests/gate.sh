@@ -30,11 +30,18 @@ verdicts() {
 	done | sort -u | xargs
 }
 
-# catches WAY WHAT FUNCTION: the regression fails every time, and is named with its bytes.
+# grown FUNCTION...: the sum of their frames in the driver's next version, by the compiler.
+grown() {
+	awk -F '\t' -v names=" $* " '{ sub(/.*:/, "", $1) } index(names, " " $1 " ") { sum += $2 }
+		END { print sum }' "$MODULES/changed.su" "$MODULES/helpers.su"
+}
+
+# catches WAY WHAT FUNCTION BYTES: the regression fails every time, and is named with its bytes.
 catches() {
 	equal "$2 fails" "$(verdicts "$1")" 1
-	check "and the failure names $3, the way in and the bytes" \
-		sh -c "tr -s '\n ' ' ' <$TABLE | grep -q '+[5-9][0-9][0-9]: [^+]*$3[^+]*$1_set\|+[5-9][0-9][0-9]: [^+]*$1_set[^+]*$3'"
+	tr -d , <"$TABLE" | tr -s '\n ' ' ' | tr + '\n' | grep '^[0-9]*: ' >"$TMP/regressions"
+	check "and the failure names $3, the way in and $4 bytes" \
+		sh -c "grep $3 $TMP/regressions | grep $1_set | grep -e '-> $4)'"
 }
 
 needs_long
@@ -63,10 +70,12 @@ done
 
 equal "a frame that grew by 100 bytes passes" "$(verdicts slight)" 0
 check "and a way in that ran only once is said to have" has 'leaf_set'
-catches deepest "600 bytes on the deepest path" deepest_frame
-catches shallow "600 bytes on a shallow path" shallow_frame
-catches leaf "600 bytes in a leaf" leaf_frame
-catches chain "600 bytes in a chain of small frames" chain_
-catches outward "600 bytes in a new call to another module" helper_deep
+catches deepest "600 bytes on the deepest path" deepest_frame "$(grown deepest_frame)"
+catches shallow "600 bytes on a shallow path" shallow_frame "$(grown shallow_frame)"
+catches leaf "600 bytes in a leaf" leaf_frame "$(grown leaf_frame)"
+catches chain "600 bytes in a chain of small frames" chain_ \
+	"$(grown chain_set chain_1 chain_2 chain_3 chain_4 chain_end)"
+catches outward "600 bytes in a new call to another module" helper_deep \
+	$(($(grown outward_set helper_deep) + $(entry_size target)))
 
 finish
