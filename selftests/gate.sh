@@ -13,6 +13,7 @@ CHANGED="slight deepest shallow leaf chain outward"
 save() {
 	name=$1
 	shift
+	echo "# run $name"
 	# shellcheck disable=SC2016 # for the inner shell
 	"$COMMAND" run --through :mod:stackhog_gate -o "$TMP/$name.json" -- \
 		sh -ec 'for way in "$@" "$@"; do echo >"$0/$way"; done' "$DRIVER" "$@" >"$TABLE" 2>&1

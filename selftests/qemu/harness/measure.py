@@ -17,10 +17,12 @@ HOG = "/sys/kernel/debug/stackhog"
 
 
 def demo(target: Target) -> int:
-    guest = suite.prepare(target)
+    guest = suite.with_swap(suite.prepare(target))
     host.say(f"{target.name}: booting")
     guest.run("exec /stackhog/selftests/demo.sh\n",
-              suite.log_of(target, "demo"), on_line=print).require_success()
+              suite.log_of(target, "demo"), on_line=print,
+              arguments=suite.LITTLE_MEMORY if target.machine.userland else ""
+              ).require_success()
     return 0
 
 

@@ -25,7 +25,7 @@ MODULES = ["crc32c_generic", "ext4", "loop", "overlay", "veth", "ip_gre"]
 SWAP_MODULES = ["zram", "lz4", "lzo-rle"]
 LITTLE_MEMORY = "mem=400M"
 # These arguments switch off what is slow to emulate and has no bearing on
-# stackhog. Long runs do without them.
+# stackhog. Runs of the stress test do without them.
 HASTE = "cryptomgr.notests init_on_alloc=0 kpti=0 rcupdate.rcu_expedited=1"
 
 
@@ -165,11 +165,11 @@ def run_target(target: Target, hook: str, names: Sequence[str],
                long: bool) -> Tally:
     tally = Tally()
     guest = prepare(target)
-    guest.crowded = long
+    guest.crowded = long and (not names or "churn.sh" in names)
     host.say(f"{target.name}: running the selftests with hook={hook}")
     run = Run(target, hook, long)
     tally.read(run, guest.run(selftests(run, names), log_of(target, hook),
-                              arguments="" if long else HASTE))
+                              arguments="" if guest.crowded else HASTE))
     if not names and hook == "callback":
         _other_boots(run, guest, tally)
     return tally

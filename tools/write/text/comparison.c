@@ -154,7 +154,7 @@ int print_diff_text(FILE *out, const struct comparison *comparison)
 		if (pair->gated)
 			print_changes(out, pair);
 		else
-			fprintf(out, "\n%s.\nThe deepest stack depends on luck, so it is not judged.\n",
-				pair_summary(pair));
+			fprintf(out, "\n%s%s.\nThe deepest stack depends on luck, so it is not judged.\n",
+				pair_summary(pair), pair->discount ? ", apart from the random offset" : "");
 	return 0;
 }
