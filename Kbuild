@@ -10,8 +10,8 @@ core += $(addprefix capture/,marks saved_marks tail_calls paths joins wanted_tas
 core += $(addprefix resolve/,tables rows search return_addresses names)
 core += $(addprefix report/,output printer snapshot deepest_files census watermarks warnings crash)
 core += $(addprefix report/,path_files join_file)
-core += $(addprefix attach/,ftrace_ops ftrace_filter direct selection hooks)
-core += $(addprefix attach/,module_events task_events)
+core += $(addprefix attach/,ftrace_ops sites ftrace_filter direct_ops taken_sites direct callbacks)
+core += $(addprefix attach/,selection hooks module_events task_events)
 core += $(addprefix ui/,pattern_lists settings parameters writes stats debugfs)
 core += main
 

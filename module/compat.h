@@ -100,7 +100,8 @@ static inline int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *i
 
 /* ftrace_free_filter() is not exported before 6.2. Emptying a filter frees it too. */
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
-#define ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, 1)
+#define ftrace_free_filter(ops) \
+	(ftrace_set_filter(ops, NULL, 0, 1), ftrace_set_notrace(ops, NULL, 0, 1))
 #endif
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
@@ -152,6 +153,43 @@ static inline int unregister_ftrace_direct(struct ftrace_ops *ops, unsigned long
 	return 0;
 }
 #endif
+
+/*
+ * If a live patch makes register_ftrace_direct() fail, kernels up to 6.12.58 and 6.17 leave
+ * ops->func set and the sites marked as taken, for everyone and for good. Only
+ * unregister_ftrace_direct() clears those marks, and it wants an ops that is enabled. It then
+ * fails to find the ops on ftrace's list, and clears them all the same.
+ */
+static inline void compat_undo_failed_direct(struct ftrace_ops *ops, unsigned long address)
+{
+	if (!ops->func)
+		return;
+	ops->flags |= FTRACE_OPS_FL_ENABLED;
+	unregister_ftrace_direct(ops, address, false);
+	ops->flags &= ~FTRACE_OPS_FL_ENABLED;
+}
+
+/* Where ftrace has this limit, it ignores a site that is not at the start of a symbol. */
+#ifdef FTRACE_MCOUNT_MAX_OFFSET
+#define COMPAT_SITES_NEED_SYMBOLS 1
+#else
+#define COMPAT_SITES_NEED_SYMBOLS 0
+#endif
+
+/*
+ * Whether this call is made by the ftrace callback of another tracer, such as a kprobe's.
+ * Since 5.11 such callbacks note that in the task, to guard against recursion.
+ */
+static __always_inline bool compat_in_other_tracer(void)
+{
+#ifdef TRACE_FTRACE_START
+	unsigned long bits = READ_ONCE(current->trace_recursion) >> TRACE_FTRACE_START;
+
+	return bits & GENMASK(TRACE_CONTEXT_BITS - 1, 0) && bits & BIT(trace_get_context_bit());
+#else
+	return false;
+#endif
+}
 
 #ifdef CONFIG_CGROUPS
 #define compat_cgroup_get cgroup_get_from_path

@@ -46,10 +46,11 @@ for name in $SETTINGS; do
 	equal "$name gives EFAULT for a bad buffer" "$(fact count)" 14
 done
 equal "the lists refuse what they can't mean" "$(
-	for value in 'plain_a no_such_*' :mod: a:traceoff '!plain_a' 12; do
+	for value in 'plain_a no_such_*' :mod: a:traceoff '!' '!!plain_a' '!:syscalls' 12; do
 		refused "$HOG/stack_trace_filter" "$value"
 	done
 	refused "$HOG/through" 'plain_*'
+	refused "$HOG/through" '!plain_a'
 	refused "$HOG/through" 'plain_a plain_b'
 )" ""
 equal "nothing has changed" "$(state)" "$before"

@@ -54,6 +54,11 @@ must insert stackhog_untraced
 equal "a module without ftrace sites is no pass" "$(gate true --through :mod:stackhog_untraced)" 2
 check "and that is the reason given" has 'no ftrace sites'
 
+must insmod "$MODULES/stripped.ko" quiet=1
+blind "a stripped module" stripped "echo >/sys/module/stackhog_visitor/parameters/run" \
+	--through :mod:stackhog_visitor --filter :mod:stackhog_visitor --budget 1
+must rmmod stackhog_visitor
+
 must insert stackhog_gate
 equal "a module that is there and never runs passes" "$(gate true --through :mod:stackhog_gate)" 0
 

@@ -10,7 +10,7 @@
 disposable || skip_all "it disturbs the whole machine: set STACKHOG_DISPOSABLE=1"
 needs_long
 seconds=${STACKHOG_SECONDS:-30}
-load warn_percent=0
+load warn_percent=0 joins=1 paths_from=:syscalls,:mod:stackhog_visitor
 
 # repeat NAME: call that function in the background until time is up, and count the rounds.
 repeat() {
@@ -32,7 +32,12 @@ tiny_reads() {
 		# A reset may have come just before the read.
 		adds_up_or_is_empty "$TMP/read" >&2 || ! cat "$TMP/read" >&2 || return
 	done
-	cat "$HOG/watermarks" "$HOG/watermark_trace" "$HOG/histogram" "$HOG/stats" >/dev/null
+	for file in paths steady_paths; do
+		cat "$HOG/$file" >"$TMP/read" && adds_up_or_is_empty "$TMP/read" >&2 || return
+	done
+	for file in watermarks watermark_trace histogram stats functions frame_depths joins patterns; do
+		cat "$HOG/$file" >/dev/null || return
+	done
 }
 
 resets() {
@@ -40,7 +45,7 @@ resets() {
 }
 
 settings() {
-	case $((round % 12)) in
+	case $((round % 16)) in
 	1) set_to stale inline ;;
 	2) set_to through :mod:stackhog_visitor ;;
 	3) set_to stack_trace_filter 'vfs_* :mod:stackhog_visitor' ;;
@@ -52,6 +57,10 @@ settings() {
 	9) set_to hook "$HOOK" ;;
 	10) set_to through vfs_read ;;
 	11) set_to through "" && set_to stale off ;;
+	12) set_to paths_from "" && set_to joins 0 ;;
+	13) set_to joins 1 && set_to paths_from ':mod:stackhog_* vfs_* !vfs_write' ;;
+	14) ! grep -q cgroup2 /proc/mounts || { set_to cgroup / && set_to cgroup ""; } ;;
+	15) set_to paths_from ':syscalls :mod:stackhog_visitor' ;;
 	esac
 	sleep 0.2
 }
@@ -76,6 +85,8 @@ modules() {
 	for module in visitor successor; do
 		insmod "$MODULES/stackhog_$module.ko" &&
 			echo >"/sys/module/stackhog_$module/parameters/run" &&
+			# Now and then, stay for long enough to get direct calls.
+			sleep $((round % 8 ? 0 : 5)) &&
 			rmmod "stackhog_$module" || return
 	done
 }

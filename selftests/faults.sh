@@ -57,7 +57,8 @@ failing() (
 
 in=:mod:stackhog_test
 load stack_trace_filter=plain_c$in through=plain_a$in
-for change in "through plain_b$in plain_a$in" "enabled 1 0" "stack_trace_filter plain_d plain_c$in"; do
+for change in "through plain_b$in plain_a$in" "paths_from plain_b$in plain_a$in" "enabled 1 0" \
+	"stack_trace_filter plain_d plain_c$in"; do
 	# shellcheck disable=SC2086 # file, new value, old value
 	set -- $change
 	nth=0
@@ -78,7 +79,7 @@ done
 trace plain
 equal "and tracing still works" "$(first_rows 1)" plain_d
 
-for file in hogs watermarks watermark_trace histogram; do
+for file in hogs watermarks watermark_trace histogram paths functions; do
 	for nth in $(seq 30); do
 		(
 			echo "$nth" >/proc/self/fail-nth

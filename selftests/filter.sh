@@ -44,6 +44,25 @@ equal "a glob covers modules loaded later" "$(first_rows 1)" successor_inner
 must set_to stack_trace_filter 'plain_[ab]:mod:stackhog_test'
 equal "a glob can be kept to one module" "$(innermost plain)" plain_b
 
+must set_to stack_trace_filter '!plain_[de] plain_*'
+equal "!GLOB leaves functions out, wherever it stands" "$(innermost plain)" plain_c
+equal "and reads back" "$(get stack_trace_filter | xargs)" '!plain_[de] plain_*'
+must set_to stack_trace_filter 'plain_* !plain_[c-e]:mod:stackhog_test !no_such_function'
+equal "so does !GLOB:mod:NAME" "$(innermost plain)" plain_b
+must set_to stack_trace_filter 'plain_a !plain_a'
+equal "leaving out all that is named hooks nothing" "$(innermost plain)" ""
+
+must set_to through plain_a
+must set_to stack_trace_filter '!target !:mod:stackhog_visitor'
+equal "exclusions alone leave every other function in" "$(innermost plain)" plain_e
+must set_to through :mod:stackhog_visitor
+visit visitor
+check "they hold for a module that loads later" not has '^  0).*stackhog_visitor'
+must set_to through :mod:stackhog_successor
+visit successor
+equal "but not for the next one at its addresses" "$(rows | grep -c '^successor_inner ')" 1
+must set_to through ""
+
 must set_to enabled 0
 seq 700 | sed 's/^/:mod:module_number_/' >"$TMP/list"
 dd if="$TMP/list" of="$HOG/stack_trace_filter" bs=4096 2>/dev/null

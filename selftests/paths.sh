@@ -101,6 +101,10 @@ equal "a reloaded module adds to the same lines" "$(grep -c ' shallow_frame ' "$
 check "and its larger frame counts" \
 	[ "$(line_of shallow_frame | cut -d ' ' -f 2)" -gt $(($(compiled shallow_frame) + 580)) ]
 
+must set_to paths_from ':mod:stackhog_gate !steady_set'
+drive steady
+equal "an excluded function is no way in" "$(ways)" steady_outer
+
 must set_to paths_from 'many_*:mod:stackhog_test'
 must scenario many 600
 equal "600 ways in fit" "$(grep -c '^# from:' "$HOG/paths") $(stat_of missed_paths)" "600 0"

@@ -7,7 +7,16 @@
 
 [ -w "$TRACING/current_tracer" ] || skip_all "tracefs is not mounted"
 [ "$(cat "$TRACING/current_tracer")" = nop ] || skip_all "another tracer is in use"
-load $ONLY_TEST
+load $ONLY_TEST paths_from=plain_b:mod:stackhog_test
+
+# The bytes of the path from plain_b(), which is in the middle of the chain.
+path_bytes() {
+	snap_where paths "from: plain_b"
+	trailer from-bytes
+}
+
+BYTES=$(($(compiled plain_b) + $(compiled plain_c) + $(compiled plain_d) + $(compiled plain_e) +
+	$(entry_size target)))
 
 start_graph() {
 	echo :mod:stackhog_test >"$TRACING/set_ftrace_filter" &&
@@ -53,12 +62,14 @@ microblaze*) skip function_graph "it takes the place of every other callback on 
 	chain_is_right function_graph plain
 	check "function_graph: it did run" grep -q plain_e "$TRACING/trace"
 	check "function_graph: no warning" not has '^# warning'
+	equal "function_graph: a path keeps its way in" "$(path_bytes)" $BYTES
 	# ftrace calls the newest callback first, so register stackhog's again to test the
 	# other order.
 	must set_to enabled 0
 	must set_to enabled 1
 	trace plain
 	chain_is_right "function_graph, hooked first" plain
+	equal "function_graph, hooked first: a path keeps its way in" "$(path_bytes)" $BYTES
 	;;
 esac
 

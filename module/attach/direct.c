@@ -2,143 +2,129 @@
 /*
  * hook=direct: call the architecture's trampoline from each function.
  *
- * ftrace shuts itself down if the filter of a registered direct ops changes,
- * or holds text that has been freed. So the kernel and each module have an ops
- * of their own, which goes before the text does. Init text runs once, and gets
- * the ordinary callback.
+ * ftrace shuts itself down if the filter of a registered direct ops changes, or holds
+ * text that has been freed. So the functions are hooked in groups, each with an ops that
+ * never changes and that goes before any of its text does. The kernel is one group. Each
+ * registration goes over every function there is, so modules share groups too.
  *
- * Context: process, under the mutex.
+ * Context: process, under the change mutex.
  */
 
-#include "arch.h"
+#include <linux/mm.h>
+#include <linux/slab.h>
+
 #include "attach/direct.h"
-#include "attach/ftrace_filter.h"
-#include "attach/ftrace_ops.h"
+#include "attach/direct_ops.h"
+#include "attach/taken_sites.h"
 #include "base/lock.h"
-#include "capture/hook.h"
 
-static struct ftrace_ops *kernel_ops;
-
-/* Whether a registered ops of ours is keeping kernel.ftrace_enabled at 1. */
-static unsigned int nr_registered;
-static bool bridged;
-
-static unsigned long trampoline(void)
-{
-	return ARCH_DIRECT ? (unsigned long)arch_direct_trampoline : 0;
-}
-
-bool direct_supported(void)
-{
-	return ARCH_DIRECT && COMPAT_HAS_DIRECT;
-}
-
-static void release(struct ftrace_ops **ops, enum section section)
-{
-	nr_registered -= !!*ops;
-	if (section == INIT_TEXT)
-		ops_unregister(*ops);
-	else if (*ops)
-		ops_unregistered(*ops, unregister_ftrace_direct(*ops, trampoline(), false));
-	*ops = NULL;
-}
-
-/*
- * While ftrace is switched off, nothing is patched. It refuses that switch for the sake of
- * a PERMANENT ops, but some kernels clear the flag as they register a direct call.
- */
-static int register_direct(struct ftrace_ops *ops)
-{
-	int err = register_ftrace_direct(ops, trampoline());
-
-	if (!err)
-		ops->flags |= FTRACE_OPS_FL_PERMANENT;
-	return err;
-}
-
-/* Register @ops, whose filter was filled with the result @matched, as *@result or free it. */
-static int finish(struct ftrace_ops **result, struct ftrace_ops *ops, int matched,
-		  enum section section)
-{
-	int err;
-
-	if (matched <= 0)
-		err = matched;
-	else if (section == INIT_TEXT)
-		err = ops_register(ops, hook_callback);
-	else
-		err = register_direct(ops);
-
-	if (matched > 0 && !err) {
-		nr_registered++;
-		*result = ops;
-		return 0;
-	}
-	/* Before it failed, the ops may have been on the list that other CPUs walk. */
-	if (matched > 0)
-		synchronize_rcu();
-	ops_free(ops);
-	return err;
-}
-
-static int hook_section(struct ftrace_ops **result, const struct patterns *filter,
-			const struct loaded *loaded, enum section section, enum section as)
-{
-	struct ftrace_ops *ops = ops_alloc();
-
-	return ops ? finish(result, ops, filter_add_section(ops, filter, loaded, section), as) :
-		     -ENOMEM;
-}
-
-int direct_attach_module(const struct patterns *filter, struct loaded *loaded)
-{
-	struct ftrace_ops *trial = NULL;
-	int err = 0;
-
-	/* A direct call is accepted even if ftrace is off already. A callback is not. */
-	if (!nr_registered && !bridged)
-		err = hook_section(&trial, filter, loaded, CORE_TEXT, INIT_TEXT);
-	err = err ?: hook_section(&loaded->ops[CORE_TEXT], filter, loaded, CORE_TEXT, CORE_TEXT);
-	release(&trial, INIT_TEXT);
-	return err ?: hook_section(&loaded->ops[INIT_TEXT], filter, loaded, INIT_TEXT, INIT_TEXT);
-}
-
-/* The caller has the callback on the same functions. @left_out are functions of the kernel's. */
-int direct_attach(const struct patterns *filter, const struct patterns *left_out)
-{
+struct group {
+	struct list_head list;
 	struct ftrace_ops *ops;
-	struct loaded *loaded;
-	int err = 0;
+	unsigned int count;
+	unsigned long sites[];
+};
 
-	assert_locked();
-	/* Each registration copies all direct calls so far, so the kernel's come last. */
-	bridged = true;
+static LIST_HEAD(groups);
+static size_t group_bytes;
+
+/* Hook those of @sites that are free, and free the list. Returns NULL if there are none. */
+static struct group *add_group(struct sites *sites)
+{
+	struct group *group = NULL;
+	struct ftrace_ops *ops;
+
+	assert_changing();
+	taken_sites_remove(sites);
+	ops = direct_ops_register(sites);
+	if (ops == ERR_PTR(-EBUSY))
+		ops = taken_sites_search(sites);
+	if (!IS_ERR_OR_NULL(ops))
+		group = kvmalloc(struct_size(group, sites, sites->count), GFP_KERNEL);
+
+	if (group) {
+		group->ops = ops;
+		group->count = sites->count;
+		memcpy(group->sites, sites->at, sites->count * sizeof(*sites->at));
+		list_add(&group->list, &groups);
+		WRITE_ONCE(group_bytes, group_bytes + struct_size(group, sites, group->count));
+	} else if (!IS_ERR_OR_NULL(ops)) {
+		direct_ops_unregister(ops);
+		ops = ERR_PTR(-ENOMEM);
+	}
+	sites_free(sites);
+	return group ?: ERR_CAST(ops);
+}
+
+/* @left_out are functions of the kernel's that get no direct call. */
+int direct_add_kernel(const struct patterns *filter, const struct patterns *left_out)
+{
+	struct sites sites = {};
+
+	sites_add_kernel(&sites, filter, left_out);
+	return PTR_ERR_OR_ZERO(add_group(&sites));
+}
+
+/* A module that still has its init text may yet fail to load. */
+static bool is_ready(const struct loaded *loaded, const struct patterns *filter)
+{
+	return !loaded->group && loaded->live && sites_exist(filter, MATCHED, loaded, CORE_TEXT);
+}
+
+/* Make one group of the live modules that have none. Returns whether it did, or an error. */
+int direct_add_modules(const struct patterns *filter)
+{
+	struct sites sites = {};
+	struct loaded *loaded;
+	struct group *group;
+
 	for_each_loaded(loaded)
-		err = err ?: direct_attach_module(filter, loaded);
-	bridged = false;
-	if (!err) {
-		ops = ops_alloc();
-		err = ops ? finish(&kernel_ops, ops, filter_add_kernel(ops, filter, left_out),
-				   CORE_TEXT) : -ENOMEM;
-	}
-	if (err)
-		direct_detach();
-	return err;
+		if (is_ready(loaded, filter))
+			sites_add_section(&sites, filter, MATCHED, loaded, CORE_TEXT);
+	group = add_group(&sites);
+	if (IS_ERR_OR_NULL(group))
+		return PTR_ERR_OR_ZERO(group);
+	for_each_loaded(loaded)
+		if (is_ready(loaded, filter))
+			loaded->group = group;
+	return 1;
 }
 
-void direct_drop_section(struct loaded *loaded, enum section section)
+/* Add the sites that have a direct call, but for those of @except, which may be NULL. */
+void direct_list_sites(struct sites *sites, const struct group *except)
 {
-	release(&loaded->ops[section], section);
+	const struct group *group;
+	unsigned int i;
+
+	assert_changing();
+	list_for_each_entry(group, &groups, list)
+		for (i = 0; group != except && i < group->count; i++)
+			sites_add(sites, group->sites[i]);
 }
 
-void direct_detach(void)
+void direct_drop_group(struct group *group)
 {
 	struct loaded *loaded;
 
-	assert_locked();
-	release(&kernel_ops, CORE_TEXT);
-	for_each_loaded(loaded) {
-		direct_drop_section(loaded, INIT_TEXT);
-		direct_drop_section(loaded, CORE_TEXT);
-	}
+	assert_changing();
+	direct_ops_unregister(group->ops);
+	for_each_loaded(loaded)
+		if (loaded->group == group)
+			loaded->group = NULL;
+	list_del(&group->list);
+	WRITE_ONCE(group_bytes, group_bytes - struct_size(group, sites, group->count));
+	kvfree(group);
+}
+
+void direct_drop_all(void)
+{
+	struct group *group, *next;
+
+	list_for_each_entry_safe(group, next, &groups, list)
+		direct_drop_group(group);
+}
+
+size_t direct_memory(void)
+{
+	return READ_ONCE(group_bytes);
 }

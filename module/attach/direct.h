@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* hook=direct. All under the mutex. */
+/* The direct calls of hook=direct. All under the change mutex, but for direct_memory(). */
 #ifndef STACKHOG_DIRECT_H
 #define STACKHOG_DIRECT_H
 
-#include "base/module_list.h"
-#include "base/patterns.h"
+#include "attach/sites.h"
 
-bool direct_supported(void);
-int direct_attach(const struct patterns *filter, const struct patterns *left_out);
-int direct_attach_module(const struct patterns *filter, struct loaded *loaded);
-void direct_drop_section(struct loaded *loaded, enum section section);
-void direct_detach(void);
+/* The caller keeps the callback on the same functions until these have succeeded. */
+int direct_add_kernel(const struct patterns *filter, const struct patterns *left_out);
+int direct_add_modules(const struct patterns *filter);
+
+void direct_list_sites(struct sites *sites, const struct group *except);
+void direct_drop_group(struct group *group);
+void direct_drop_all(void);
+size_t direct_memory(void);
 
 #endif

@@ -6,37 +6,36 @@
  * takes no :mod: from a module. Anything narrower is done by address. Since an
  * empty filter means every function, callers must heed whether anything matched.
  *
- * Context: process, under the mutex.
+ * Context: process, under the change mutex.
  */
 
-#include <linux/mm.h>
 #include <linux/slab.h>
 
-#include "arch.h"
 #include "attach/ftrace_filter.h"
 #include "attach/ftrace_ops.h"
-#include "base/code_ranges.h"
-#include "base/lock.h"
 
-/* It is too big for the stack. */
-static struct symbol symbol;
+/* What ftrace gives every ops for a list of functions that is empty. */
+static const struct ftrace_hash *empty_list;
+
+static int learn_empty_list(void)
+{
+	struct ftrace_ops *ops = ops_alloc();
+	int err = ops ? ftrace_set_filter(ops, NULL, 0, 1) : -ENOMEM;
+
+	if (!err)
+		empty_list = rcu_access_pointer(ops->func_hash->filter_hash);
+	ops_free(ops);
+	return err;
+}
 
 /* Add the functions that match @glob followed by @suffix. */
 static int add_glob(struct ftrace_ops *ops, const char *glob, const char *suffix)
 {
-	/* What ftrace gives every ops whose filter is empty. */
-	static const struct ftrace_hash *empty_filter;
+	int err = empty_list ? 0 : learn_empty_list();
 	char *copy;
-	int err;
 
-	/* Learn it from an ops that ftrace has not seen yet. */
-	if (!empty_filter && !ops->func_hash) {
-		err = ftrace_set_filter(ops, NULL, 0, 1);
-		if (err)
-			return err;
-		empty_filter = rcu_access_pointer(ops->func_hash->filter_hash);
-	}
-
+	if (err)
+		return err;
 	/* ftrace writes to the pattern. */
 	copy = kasprintf(GFP_KERNEL, "%s%s", glob, suffix);
 	if (!copy)
@@ -46,7 +45,7 @@ static int add_glob(struct ftrace_ops *ops, const char *glob, const char *suffix
 	if (err)
 		return err == -EINVAL ? 0 : err;
 	/* ftrace takes running out of memory in mid-match for success. */
-	return rcu_access_pointer(ops->func_hash->filter_hash) == empty_filter ? -ENOMEM : 1;
+	return rcu_access_pointer(ops->func_hash->filter_hash) == empty_list ? -ENOMEM : 1;
 }
 
 static int add_with_clones(struct ftrace_ops *ops, const char *glob, bool clones)
@@ -70,19 +69,27 @@ int filter_check_glob(const char *glob, bool clones)
 	return matched;
 }
 
-/* Keep @ops off the functions of the kernel's that @patterns, which may be NULL, match. */
-int filter_leave_out(struct ftrace_ops *ops, const struct patterns *patterns)
+/*
+ * Keep @ops off what the globs without a :mod: match, in the patterns of @choice.
+ * @patterns may be NULL.
+ */
+int filter_leave_out_globs(struct ftrace_ops *ops, const struct patterns *patterns,
+			   enum choice choice)
 {
 	const struct pattern *pattern;
 
 	if (!patterns)
 		return 0;
 	for_each_pattern(pattern, patterns) {
+		char *copy;
 		int err;
 
+		if (pattern->module || pattern->excludes != (choice == EXCLUDED))
+			continue;
 		/* ftrace writes to the pattern, and says EINVAL if nothing matches. */
-		strscpy(symbol.name, pattern->function, sizeof(symbol.name));
-		err = ftrace_set_notrace(ops, (unsigned char *)symbol.name, strlen(symbol.name), 0);
+		copy = kstrdup(pattern->function, GFP_KERNEL);
+		err = copy ? ftrace_set_notrace(ops, (unsigned char *)copy, strlen(copy), 0) : -ENOMEM;
+		kfree(copy);
 		if (err && err != -EINVAL)
 			return err;
 	}
@@ -119,163 +126,51 @@ static int weed_sites(struct ftrace_ops *trial, unsigned long *sites, unsigned i
 	return kept;
 }
 
-static int add_sites(struct ftrace_ops *ops, unsigned long *sites, int count)
+/* This drops from @sites those that ftrace does not know. */
+int filter_add_sites(struct ftrace_ops *ops, struct sites *sites)
 {
 	struct ftrace_ops *trial;
-	int err;
+	int err, count;
 
-	if (!count)
-		return 0;
-	err = ftrace_set_filter_ips(ops, sites, count, 0, 0);
+	if (sites->err || !sites->count)
+		return sites->err;
+	err = ftrace_set_filter_ips(ops, sites->at, sites->count, 0, 0);
 	if (err != -EINVAL)
 		return err ?: 1;
 
 	trial = ops_alloc();
-	count = trial ? weed_sites(trial, sites, count) : -ENOMEM;
+	count = trial ? weed_sites(trial, sites->at, sites->count) : -ENOMEM;
 	ops_free(trial);
-	if (count <= 0)
+	if (count < 0)
 		return count;
-	return ftrace_set_filter_ips(ops, sites, count, 0, 0) ?: 1;
-}
-
-/* The matching sites of a section go to @sites. Without that, stop at the first. */
-static unsigned int list_sites(const struct patterns *patterns, const struct loaded *loaded,
-			       enum section section, unsigned long *sites)
-{
-	const struct module *module = loaded->module;
-	bool some = !patterns, all = !patterns;
-	const struct pattern *pattern;
-	unsigned int i, count = 0;
-
-	assert_locked();
-	if (patterns) {
-		for_each_pattern(pattern, patterns) {
-			if (pattern_covers_module(pattern, module->name)) {
-				some = true;
-				all |= !*pattern->function;
-			}
-		}
-	}
-
-	for (i = 0; some && i < module->num_ftrace_callsites; i++) {
-		unsigned long site = module->ftrace_callsites[i];
-
-		if (!range_holds(&loaded->text[section], site))
-			continue;
-		cond_resched();
-		site = arch_ftrace_site(site);
-		if (!all && !(symbol_find(&symbol, site) &&
-			      patterns_match(patterns, symbol.name, module->name)))
-			continue;
-		if (!sites)
-			return 1;
-		sites[count++] = site;
-	}
-	return count;
-}
-
-bool filter_would_match(const struct patterns *patterns, const struct loaded *loaded,
-			enum section section)
-{
-	return list_sites(patterns, loaded, section, NULL);
-}
-
-static enum pattern_state state_in(const struct pattern *pattern, bool clones,
-				   const struct loaded *loaded)
-{
-	const struct module *module = loaded->module;
-	unsigned int i;
-
-	if (!pattern_covers_module(pattern, module->name))
-		return PATTERN_ABSENT;
-	for (i = 0; i < module->num_ftrace_callsites; i++) {
-		unsigned long site = module->ftrace_callsites[i];
-
-		if (!range_holds(&loaded->text[CORE_TEXT], site) &&
-		    !range_holds(&loaded->text[INIT_TEXT], site))
-			continue;
-		if (!*pattern->function || (symbol_find(&symbol, arch_ftrace_site(site)) &&
-					    pattern_matches(pattern, symbol.name, clones)))
-			return PATTERN_HOOKED;
-		cond_resched();
-	}
-	return *pattern->function && i ? PATTERN_ABSENT : PATTERN_UNTRACEABLE;
+	sites->count = count;
+	return count ? ftrace_set_filter_ips(ops, sites->at, count, 0, 0) ?: 1 : 0;
 }
 
 /*
- * Raise the states of @patterns by what they match in @only, or if that is NULL in any
- * module. One without a :mod: has matched already, or it would have been refused.
+ * ftrace takes addresses for an ops's filter but not for its notrace list. The two are
+ * alike, and nobody else knows of this ops yet, so fill the one and make it the other.
  */
-void filter_note_matches(struct patterns *patterns, const struct loaded *only)
+int filter_leave_out_sites(struct ftrace_ops *ops, struct sites *sites)
 {
-	struct pattern *pattern;
-	struct loaded *loaded;
+	int matched = filter_add_sites(ops, sites);
 
-	assert_locked();
-	for_each_pattern(pattern, patterns) {
-		if (!pattern->module)
-			pattern->state = PATTERN_HOOKED;
-		for_each_loaded(loaded) {
-			enum pattern_state state = PATTERN_ABSENT;
-
-			if (pattern->state != PATTERN_HOOKED && (!only || loaded == only))
-				state = state_in(pattern, patterns->clones, loaded);
-			pattern->state = max(pattern->state, state);
-		}
-	}
+	if (matched > 0)
+		swap(ops->func_hash->filter_hash, ops->func_hash->notrace_hash);
+	return min(matched, 0);
 }
 
-int filter_add_section(struct ftrace_ops *ops, const struct patterns *patterns,
-		       const struct loaded *loaded, enum section section)
-{
-	unsigned long *sites;
-	int matched;
-
-	sites = kvmalloc_array(loaded->module->num_ftrace_callsites, sizeof(*sites), GFP_KERNEL);
-	if (!sites)
-		return -ENOMEM;
-	matched = add_sites(ops, sites, list_sites(patterns, loaded, section, sites));
-	kvfree(sites);
-	return matched;
-}
-
-/* The kernel without any module, not even one that is just coming or going. */
-int filter_add_kernel(struct ftrace_ops *ops, const struct patterns *patterns,
-		      const struct patterns *left_out)
-{
-	/* Functions average far more than this many bytes. */
-	unsigned int count = 0, capacity = kernel_text.size / 32;
-	struct extent rest = kernel_text;
-	unsigned long *sites;
-	int matched;
-
-	assert_locked();
-	if (patterns && !patterns_cover_module(patterns, NULL))
-		return 0;
-	sites = kvmalloc_array(capacity, sizeof(*sites), GFP_KERNEL);
-	if (!sites)
-		return -ENOMEM;
-
-	while (count < capacity && symbol_next(&symbol, &rest)) {
-		unsigned long site = arch_function_site(symbol.range.start);
-
-		if (site && patterns_match(patterns, symbol.name, NULL) &&
-		    !(left_out && patterns_match(left_out, symbol.name, NULL)))
-			sites[count++] = site;
-	}
-	matched = count < capacity ? add_sites(ops, sites, count) : -E2BIG;
-	kvfree(sites);
-	return matched;
-}
-
-int filter_add_everywhere(struct ftrace_ops *ops, const struct patterns *patterns)
+/* A glob without a :mod: brings in even what @patterns exclude. */
+int filter_add_patterns(struct ftrace_ops *ops, const struct patterns *patterns)
 {
 	const struct pattern *pattern;
 	bool any = false, by_module = false;
-	struct loaded *loaded;
-	int matched, section;
+	struct sites sites = {};
+	int matched;
 
 	for_each_pattern(pattern, patterns) {
+		if (pattern->excludes)
+			continue;
 		by_module |= !!pattern->module;
 		if (!pattern_covers_module(pattern, NULL))
 			continue;
@@ -284,16 +179,9 @@ int filter_add_everywhere(struct ftrace_ops *ops, const struct patterns *pattern
 			return matched;
 		any |= matched;
 	}
-	if (!by_module)
-		return any;
-
-	for_each_loaded(loaded) {
-		for (section = 0; section < NR_SECTIONS; section++) {
-			matched = filter_add_section(ops, patterns, loaded, section);
-			if (matched < 0)
-				return matched;
-			any |= matched;
-		}
-	}
-	return any;
+	if (by_module)
+		sites_add_modules(&sites, patterns, MATCHED);
+	matched = filter_add_sites(ops, &sites);
+	sites_free(&sites);
+	return matched ?: any;
 }

@@ -2,7 +2,7 @@
 /*
  * Make, register and free an ftrace_ops.
  *
- * Context: process, under the mutex.
+ * Context: process, under the change mutex.
  */
 
 #include <linux/slab.h>
@@ -15,7 +15,7 @@ static bool stuck;
 
 struct ftrace_ops *ops_alloc(void)
 {
-	assert_locked();
+	assert_changing();
 	return kzalloc(sizeof(struct ftrace_ops), GFP_KERNEL);
 }
 
@@ -32,7 +32,7 @@ int ops_register(struct ftrace_ops *ops, ftrace_func_t function)
 {
 	int err;
 
-	assert_locked();
+	assert_changing();
 	ops->func = function;
 	/* Without PERMANENT, registering succeeds even when ftrace is switched off. */
 	ops->flags |= FTRACE_OPS_FL_PERMANENT | ARCH_OPS_FLAGS | COMPAT_OPS_FLAGS;
@@ -50,7 +50,7 @@ int ops_register(struct ftrace_ops *ops, ftrace_func_t function)
  */
 void ops_unregistered(struct ftrace_ops *ops, int err)
 {
-	assert_locked();
+	assert_changing();
 	if (!err) {
 		ops_free(ops);
 	} else if (!stuck) {

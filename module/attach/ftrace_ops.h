@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The life of one ftrace_ops. All under the mutex. */
+/* The life of one ftrace_ops. All under the change mutex. */
 #ifndef STACKHOG_FTRACE_OPS_H
 #define STACKHOG_FTRACE_OPS_H
 

@@ -1,133 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Attach the hooks that the settings ask for. The sampler tests the depth in every
- * function of the filter, and the marker notices the functions that set marks.
+ * Go from the hooks in force to those that the settings ask for, in an order that misses
+ * no call, and keep them up as modules come and go.
  *
- * A registered ftrace_ops is never changed. A new one is registered beside it
- * and takes over, so no call is missed meanwhile and a failure changes nothing.
- *
- * Context: process, under the mutex.
+ * Context: process, under both mutexes. Whatever calls ftrace lets readers in.
  */
 
 #include <linux/mm.h>
 #include <linux/slab.h>
 
+#include "attach/callbacks.h"
 #include "attach/direct.h"
-#include "attach/ftrace_filter.h"
-#include "attach/ftrace_ops.h"
 #include "attach/hooks.h"
 #include "attach/selection.h"
-#include "base/code_ranges.h"
+#include "attach/taken_sites.h"
 #include "base/landmarks.h"
 #include "base/lock.h"
 #include "base/percpu.h"
 #include "capture/check_stack.h"
-#include "capture/hook.h"
 #include "capture/tail_calls.h"
 #include "report/warnings.h"
-
-enum callback { SAMPLER, MARKER, NR_CALLBACKS };
 
 /* Parameters can change these before the hooks are started. */
 static struct hooks hooks = { .enabled = true };
 static bool started;
 
-/* NULL where nothing matches, and for the sampler while direct calls stand in. */
-static struct ftrace_ops *callbacks[NR_CALLBACKS];
-
-/* Their filters hold addresses that were freed, and that a new module may get. */
-static bool outdated[NR_CALLBACKS];
-
-#define NR_LISTS 4
-
-/* The lists of @of, of which the marker hooks all but the first. Any of them may be NULL. */
-#define LISTS(of) { (of)->filter, (of)->selection.through, (of)->selection.paths, (of)->frequent }
-
-/*
- * ftrace sends a function that has two hooks through a list, which costs more than
- * both. If there is no filter to heed, the marker tests the depth in the sampler's place.
- */
-static const struct patterns *left_to_marker(const struct hooks *of)
-{
-	return of->filter ? NULL : of->frequent;
-}
-
-/* @matched is the result of filling the filter. Returns NULL if that is empty. */
-static struct ftrace_ops *finish_callback(struct ftrace_ops *ops, int matched,
-					  ftrace_func_t function)
-{
-	int err = matched > 0 ? ops_register(ops, function) : matched;
-
-	if (matched > 0 && !err)
-		return ops;
-	ops_free(ops);
-	return ERR_PTR(err);
-}
-
-static struct ftrace_ops *make_sampler(const struct hooks *wanted)
-{
-	struct ftrace_ops *ops = ops_alloc();
-
-	if (!ops)
-		return ERR_PTR(-ENOMEM);
-	return finish_callback(ops, wanted->filter ? filter_add_everywhere(ops, wanted->filter) :
-			       filter_leave_out(ops, left_to_marker(wanted)) ?: 1, hook_callback);
-}
-
-static struct ftrace_ops *make_marker(const struct hooks *wanted)
-{
-	const struct patterns *lists[] = LISTS(wanted);
-	struct ftrace_ops *ops = ops_alloc();
-	int i, matched = 0;
-
-	if (!ops)
-		return ERR_PTR(-ENOMEM);
-	for (i = 1; i < NR_LISTS && matched >= 0; i++)
-		if (lists[i])
-			matched = filter_add_everywhere(ops, lists[i]) ?: matched;
-	return finish_callback(ops, matched, hook_marker);
-}
-
-static void replace(enum callback which, struct ftrace_ops *ops)
-{
-	ops_unregister(callbacks[which]);
-	callbacks[which] = ops;
-	outdated[which] = false;
-	code_ranges_set_trampoline(which, ops);
-}
-
-/*
- * ftrace calls the newest ops first, and the sampler must find the marks of the
- * function being entered. So the marker is always registered after it.
- */
-static int renew_callbacks(const struct hooks *wanted, bool with_sampler)
-{
-	struct ftrace_ops *sampler = NULL, *marker = NULL;
-
-	if (wanted->enabled && with_sampler) {
-		sampler = make_sampler(wanted);
-		if (IS_ERR(sampler))
-			return PTR_ERR(sampler);
-	}
-	if (wanted->enabled) {
-		marker = make_marker(wanted);
-		if (IS_ERR(marker)) {
-			ops_unregister(sampler);
-			return PTR_ERR(marker);
-		}
-	}
-	if (with_sampler)
-		replace(SAMPLER, sampler);
-	replace(MARKER, marker);
-	return 0;
-}
-
 static void explain_fallback(int err)
 {
 	if (err == -EBUSY)
-		pr_err_ratelimited("hook=direct: a BPF trampoline, live patch or other direct call is in the way; staying on the callback\n");
+		pr_err_ratelimited("hook=direct: too many BPF trampolines, live patches or other direct calls are in the way; staying on the callback\n");
 	else
 		pr_err_ratelimited("hook=direct: failed with %d; staying on the callback\n", err);
+}
+
+/* Give the sampler's functions direct calls, and then take the sampler off them. */
+static int make_direct(const struct hooks *wanted)
+{
+	/* Each registration copies all direct calls so far, so the kernel's come last. */
+	int err = direct_add_modules(wanted->filter);
+
+	if (err >= 0)
+		err = direct_add_kernel(wanted->filter, left_to_marker(wanted)) ?:
+		      callbacks_renew(wanted, (struct renewal){ .sampler = true });
+	if (err)
+		direct_drop_all();
+	return err;
 }
 
 static bool same_selection(const struct selection *a, const struct selection *b)
@@ -149,21 +66,17 @@ static int attach(const struct hooks *old, struct hooks *wanted)
 
 	/* A function has one direct call, so the callback bridges from old ones to new. */
 	if (refilter || (rehook && old->direct))
-		err = renew_callbacks(wanted, true);
+		err = callbacks_renew(wanted, (struct renewal){ .sampler = true, .everywhere = true });
 	else if (!same_selection(&wanted->selection, &old->selection))
-		err = renew_callbacks(wanted, false);
+		err = callbacks_renew(wanted, (struct renewal){});
 	if (err || !rehook)
 		return err;
 
 	WRITE_ONCE(every_call_hooked, !wanted->filter);
-	direct_detach();
-	if (!wanted->enabled || !wanted->direct)
+	direct_drop_all();
+	err = wanted->enabled && wanted->direct ? make_direct(wanted) : 0;
+	if (!err)
 		return 0;
-	err = direct_attach(wanted->filter, left_to_marker(wanted));
-	if (!err) {
-		replace(SAMPLER, NULL);
-		return 0;
-	}
 	explain_fallback(err);
 	wanted->direct = false;
 	return refilter ? 0 : err;
@@ -213,12 +126,12 @@ static int list_frequent(struct hooks *wanted)
 /* Note what @loaded, or if that is NULL any module, gives the user's patterns. */
 static void note_matches(const struct loaded *loaded)
 {
-	struct patterns *lists[] = LISTS(&hooks);
+	struct patterns *lists[] = HOOK_LISTS(&hooks);
 	unsigned int i;
 
-	for (i = 0; i < NR_LISTS - 1; i++)
+	for (i = 0; i < NR_HOOK_LISTS - 1; i++)
 		if (lists[i])
-			filter_note_matches(lists[i], loaded);
+			sites_note_matches(lists[i], loaded);
 }
 
 static int switch_hooks(const struct hooks *old, struct hooks *wanted)
@@ -242,7 +155,7 @@ static int switch_hooks(const struct hooks *old, struct hooks *wanted)
 		selection_commit(map, new_paths);
 		reselect = false;
 	}
-	err = attach(old, wanted);
+	err = with_readers(attach(old, wanted));
 	if (reselect && err)
 		selection_abandon(map);
 	else if (reselect)
@@ -266,8 +179,8 @@ int hooks_change(struct hooks wanted)
 		warnings_watch(hooks.enabled);
 	}
 
-	for (i = 0; i < NR_LISTS; i++) {
-		struct patterns *unused[] = LISTS(&wanted), *used[] = LISTS(&hooks);
+	for (i = 0; i < NR_HOOK_LISTS; i++) {
+		struct patterns *unused[] = HOOK_LISTS(&wanted), *used[] = HOOK_LISTS(&hooks);
 
 		if (unused[i] != used[i])
 			kvfree(unused[i]);
@@ -296,17 +209,17 @@ void hooks_stop(void)
 	assert_locked();
 	if (!started)
 		return;
-	attach(&hooks, &(struct hooks){});
+	with_readers(attach(&hooks, &(struct hooks){}));
 	selection_commit(NULL, true);
 	started = false;
 }
 
 void hooks_free(void)
 {
-	struct patterns *lists[] = LISTS(&hooks);
+	struct patterns *lists[] = HOOK_LISTS(&hooks);
 	unsigned int i;
 
-	for (i = 0; i < NR_LISTS; i++)
+	for (i = 0; i < NR_HOOK_LISTS; i++)
 		kvfree(lists[i]);
 	hooks = (struct hooks){};
 	landmarks_free();
@@ -314,31 +227,13 @@ void hooks_free(void)
 
 size_t hooks_memory(void)
 {
-	const struct patterns *lists[] = LISTS(&hooks);
-	size_t size = selection_memory();
+	const struct patterns *lists[] = HOOK_LISTS(&hooks);
+	size_t size = selection_memory() + direct_memory();
 	unsigned int i;
 
-	for (i = 0; i < NR_LISTS; i++)
+	for (i = 0; i < NR_HOOK_LISTS; i++)
 		size += lists[i] ? lists[i]->size : 0;
 	return size;
-}
-
-/* Whether a callback's filter has, or would have, functions of that section. */
-static bool concerns(enum callback which, const struct loaded *loaded, enum section section)
-{
-	const struct patterns *lists[] = LISTS(&hooks);
-	unsigned int i;
-
-	for (i = which; i < (which == SAMPLER ? 1 : NR_LISTS - 1); i++)
-		if (lists[i] && filter_would_match(lists[i], loaded, section))
-			return true;
-	return false;
-}
-
-static bool needs_renewal(enum callback which, const struct loaded *loaded)
-{
-	return outdated[which] || concerns(which, loaded, CORE_TEXT) ||
-	       concerns(which, loaded, INIT_TEXT);
 }
 
 void hooks_miss_module(const struct module *module)
@@ -347,47 +242,59 @@ void hooks_miss_module(const struct module *module)
 	pr_warn("cannot trace the module %s\n", module->name);
 }
 
-/* None of the module's code has run yet. */
+/* None of the module's code has run yet. It starts with the callback, whatever `hook` is. */
 void hooks_add_module(struct loaded *loaded)
 {
-	bool with_sampler;
-	int err = 0;
-
 	assert_locked();
 	if (!started)
 		return;
 	note_matches(loaded);
 	if (code_map && code_map_add_module(code_map, loaded))
 		hooks_miss_module(loaded->module);
-	if (!hooks.enabled)
-		return;
-
-	if (hooks.direct)
-		err = direct_attach_module(hooks.filter, loaded);
-	with_sampler = hooks.direct ? err : needs_renewal(SAMPLER, loaded);
-	if (!with_sampler && !needs_renewal(MARKER, loaded))
-		return;
-
-	if (renew_callbacks(&hooks, with_sampler)) {
+	if (hooks.enabled && with_readers(callbacks_add_module(&hooks, loaded)))
 		hooks_miss_module(loaded->module);
-	} else if (err) {
-		explain_fallback(err);
-		direct_detach();
-		hooks.direct = false;
+}
+
+/* If either step fails, the modules are still hooked. */
+static int make_modules_direct(void)
+{
+	int added = direct_add_modules(hooks.filter);
+
+	return added > 0 ? callbacks_renew(&hooks, (struct renewal){ .sampler = true }) : added;
+}
+
+void hooks_make_modules_direct(void)
+{
+	int err = started && hooks.enabled && hooks.direct ? with_readers(make_modules_direct()) : 0;
+
+	if (err)
+		pr_warn_ratelimited("hook=direct: some modules keep the callback: %d\n", err);
+}
+
+static int dissolve(struct group *group)
+{
+	int err = callbacks_renew(&hooks, (struct renewal){ .sampler = true, .leaving = group });
+
+	direct_drop_group(group);
+	return err;
+}
+
+/* The module is going. The others of its group go back to the callback. */
+void hooks_leave_module(struct loaded *loaded)
+{
+	if (loaded->group && with_readers(dissolve(loaded->group))) {
+		cpu_count(MISSED_MODULES);
+		pr_warn("some modules may not be traced since %s went\n", loaded->module->name);
 	}
 }
 
 /* The section's code has run for the last time, and is about to be freed. */
 void hooks_drop_section(struct loaded *loaded, enum section section)
 {
-	unsigned int which;
-
 	assert_locked();
 	if (code_map)
 		code_map_drop_range(code_map, &loaded->text[section]);
 	tail_calls_forget();
-	direct_drop_section(loaded, section);
-	for (which = 0; which < NR_CALLBACKS; which++)
-		if (callbacks[which] && !outdated[which])
-			outdated[which] = concerns(which, loaded, section);
+	taken_sites_forget(&loaded->text[section]);
+	callbacks_drop_section(&hooks, loaded, section);
 }

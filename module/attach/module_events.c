@@ -2,14 +2,31 @@
 /*
  * Follow modules as they come and go, and tell the rest of stackhog.
  *
- * Context: process. Everything here takes the mutex.
+ * Context: process. Everything here takes both mutexes.
  */
+
+#include <linux/workqueue.h>
 
 #include "attach/hooks.h"
 #include "attach/module_events.h"
 #include "attach/selection.h"
 #include "capture/deepest.h"
 #include "resolve/tables.h"
+
+/*
+ * Giving a module direct calls costs far more than loading it. So that waits until no
+ * module has come or gone for this long, and is then done for all of them at once.
+ */
+#define QUIET_TIME (3 * HZ)
+
+static void on_quiet(struct work_struct *work)
+{
+	stackhog_begin_change();
+	hooks_make_modules_direct();
+	stackhog_end_change();
+}
+
+static DECLARE_DELAYED_WORK(quiet, on_quiet);
 
 static void module_came(struct module *module, bool with_init)
 {
@@ -30,8 +47,10 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 	if (module == THIS_MODULE)
 		return NOTIFY_DONE;
 
-	stackhog_lock();
+	stackhog_begin_change();
 	loaded = modules_find(module);
+	if (loaded && state == MODULE_STATE_GOING)
+		hooks_leave_module(loaded);
 	/* A module loses its init text once it is live, and the rest when it goes. */
 	if (state != MODULE_STATE_COMING) {
 		tables_outlive_module(deepest);
@@ -44,12 +63,15 @@ static int on_module(struct notifier_block *block, unsigned long state, void *da
 	} else if (state != MODULE_STATE_COMING) {
 		hooks_drop_section(loaded, INIT_TEXT);
 		WRITE_ONCE(loaded->text[INIT_TEXT].size, 0);
+		loaded->live = true;
 		if (state == MODULE_STATE_GOING) {
 			hooks_drop_section(loaded, CORE_TEXT);
 			modules_remove(loaded);
 		}
 	}
-	stackhog_unlock();
+	if (hooks_wanted()->direct)
+		mod_delayed_work(system_long_wq, &quiet, QUIET_TIME);
+	stackhog_end_change();
 	return NOTIFY_OK;
 }
 
@@ -91,9 +113,9 @@ int module_events_init(void)
 
 	if (err)
 		return err;
-	stackhog_lock();
+	stackhog_begin_change();
 	err = add_earlier_modules();
-	stackhog_unlock();
+	stackhog_end_change();
 	if (err)
 		module_events_exit();
 	return err;
@@ -104,8 +126,9 @@ void module_events_exit(void)
 	struct loaded *loaded, *next;
 
 	unregister_module_notifier(&notifier);
-	stackhog_lock();
+	cancel_delayed_work_sync(&quiet);
+	stackhog_begin_change();
 	list_for_each_entry_safe(loaded, next, &loaded_modules, list)
 		modules_remove(loaded);
-	stackhog_unlock();
+	stackhog_end_change();
 }

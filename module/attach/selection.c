@@ -2,7 +2,7 @@
 /*
  * Put `through`, paths_from and `joins` into force. Everything that can fail is done
  * first, beside what is in force. The hook is then paused for the change itself, after
- * which it knows nothing of any stack. None of this memory is held while all three are off.
+ * which it knows nothing of any stack. While all three are off, only the landmarks stay in memory.
  *
  * Context: process, under the mutex.
  */

@@ -193,7 +193,8 @@ static void add_landmarks(struct builder *builder, bool syscalls, bool luck)
 
 		if (landmark->kind == LANDMARK_LUCK)
 			span.roles = luck ? ROLE_LUCK : 0;
-		else if (syscalls && symbol_find(&symbol, span.range.start))
+		else if (syscalls && symbol_find(&symbol, span.range.start) &&
+			 !patterns_exclude(builder->selection->paths, symbol.name, NULL))
 			span.roles = ROLE_SELECTED | ROLE_SYSCALL;
 		add_span(builder, span, symbol.name);
 	}
@@ -218,8 +219,7 @@ static int add_kernel(struct code_map *map)
 
 	/* Luck matters only beneath the user's own code. */
 	if (paths || selection->joins)
-		add_landmarks(&builder, paths && paths->syscalls,
-			      paths && paths->count > paths->syscalls);
+		add_landmarks(&builder, paths && paths->syscalls, paths && paths->others);
 	if (covers(selection, NULL))
 		while (!builder.err && symbol_next(&symbol, &rest))
 			add_symbol(&builder, &symbol.range, symbol.name);

@@ -114,7 +114,7 @@ void code_ranges_add_module(const struct extent *range)
 /* Some architectures give each ftrace_ops a trampoline of its own. */
 void code_ranges_set_trampoline(unsigned int which, const struct ftrace_ops *ops)
 {
-	assert_locked();
+	assert_changing();
 	WRITE_ONCE(tracer[which].size, 0);
 	if (!ops)
 		return;

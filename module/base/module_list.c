@@ -35,6 +35,7 @@ struct loaded *modules_add(struct module *module, bool with_init, gfp_t gfp)
 	if (!loaded)
 		return NULL;
 	loaded->module = module;
+	loaded->live = !with_init;
 	loaded->text[CORE_TEXT].start = (unsigned long)compat_text_base(module);
 	loaded->text[CORE_TEXT].size = compat_text_size(module);
 	if (with_init) {
@@ -60,8 +61,7 @@ size_t modules_memory(void)
 	size_t size = 0;
 
 	for_each_loaded(loaded)
-		size += sizeof(*loaded) +
-			sizeof(struct ftrace_ops) * (!!loaded->ops[0] + !!loaded->ops[1]);
+		size += sizeof(*loaded);
 	return size;
 }
 

@@ -12,14 +12,15 @@ enum section { CORE_TEXT, INIT_TEXT, NR_SECTIONS };
 
 /*
  * An entry exists from a module's MODULE_STATE_COMING to its MODULE_STATE_GOING.
- * The notifier needs the mutex, so the module cannot go while that is held.
+ * The notifier needs both mutexes, so the module cannot go while either is held.
  */
 struct loaded {
 	struct list_head list;
 	struct rcu_head rcu;
 	struct module *module;
 	struct extent text[NR_SECTIONS];	/* the init text is empty once it is live */
-	struct ftrace_ops *ops[NR_SECTIONS];	/* for hook=direct */
+	bool live;
+	struct group *group;			/* of its direct calls, if it has any */
 };
 
 extern struct list_head loaded_modules;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Parse and match lists of GLOB, :mod:NAME and GLOB:mod:NAME.
+ * Parse and match lists of GLOB, :mod:NAME and GLOB:mod:NAME. With a '!' before it, a
+ * pattern excludes what it matches, wherever in the list it stands.
  *
- * Context: process, under the mutex.
+ * Context: process, under the change mutex.
  */
 
 #include <linux/ctype.h>
@@ -27,10 +28,12 @@ static bool is_glob(const char *text)
 /* Split @word in place. */
 static int parse_word(const char *name, char *word, unsigned int options, struct pattern *pattern)
 {
+	bool excludes = options & WITH_EXCLUSIONS && *word == '!' && word[1];
 	char *module = strstr(word, MOD);
 
-	*pattern = (struct pattern){ .function = word };
-	if (options & WITH_SYSCALLS && !strcmp(word, SYSCALLS))
+	word += excludes;
+	*pattern = (struct pattern){ .function = word, .excludes = excludes };
+	if (options & WITH_SYSCALLS && !excludes && !strcmp(word, SYSCALLS))
 		return 0;
 	if (strlen(word) >= KSYM_NAME_LEN)
 		return refuse(-EINVAL, "%s: a pattern is longer than any symbol", name);
@@ -53,13 +56,15 @@ static int parse_word(const char *name, char *word, unsigned int options, struct
 
 static size_t pattern_bytes(const struct pattern *pattern)
 {
-	return strlen(pattern->function) + 1 + (pattern->module ? strlen(pattern->module) + 1 : 0);
+	return pattern->excludes + strlen(pattern->function) + 1 +
+	       (pattern->module ? strlen(pattern->module) + 1 : 0);
 }
 
 static bool is_listed(const struct pattern *list, unsigned int count, const struct pattern *new)
 {
 	while (count--)
 		if (!strcmp(list[count].function, new->function) &&
+		    list[count].excludes == new->excludes &&
 		    !strcmp(list[count].module ?: "", new->module ?: ""))
 			return true;
 	return false;
@@ -101,11 +106,13 @@ static struct patterns *pack(const char *name, const struct pattern *list, unsig
 	patterns->count = count;
 	text = (char *)&patterns->list[count];
 	for (i = 0; i < count; i++) {
+		patterns->list[i] = list[i];
 		patterns->list[i].function = append(&text, list[i].function);
 		patterns->list[i].module = append(&text, list[i].module);
-		patterns->list[i].state = list[i].state;
 		patterns->syscalls |= is_syscalls(&list[i]);
+		patterns->others |= !is_syscalls(&list[i]) && !list[i].excludes;
 	}
+	patterns->all_but = options & ALL_BY_DEFAULT && !patterns->others;
 	return patterns;
 }
 
@@ -153,24 +160,42 @@ bool pattern_covers_module(const struct pattern *pattern, const char *module)
 	return module && glob_match(pattern->module, module);
 }
 
-/* Whether any of @patterns could match a function there. */
-bool patterns_cover_module(const struct patterns *patterns, const char *module)
+static enum extent_of_match extent_in(const struct patterns *patterns, bool excludes,
+				      const char *module)
 {
+	enum extent_of_match extent = MATCHES_NONE;
 	const struct pattern *pattern;
 
-	if (!patterns)
-		return false;
-	for_each_pattern(pattern, patterns)
-		if (pattern_covers_module(pattern, module))
-			return true;
-	return false;
+	for_each_pattern(pattern, patterns) {
+		if (pattern->excludes != excludes || !pattern_covers_module(pattern, module))
+			continue;
+		if (!*pattern->function)
+			return MATCHES_ALL;
+		extent = MATCHES_SOME;
+	}
+	return extent;
+}
+
+enum extent_of_match patterns_exclude_module(const struct patterns *patterns, const char *module)
+{
+	return extent_in(patterns, true, module);
+}
+
+enum extent_of_match patterns_match_module(const struct patterns *patterns, const char *module)
+{
+	enum extent_of_match in = patterns->all_but ? MATCHES_ALL : extent_in(patterns, false, module);
+	enum extent_of_match out = patterns_exclude_module(patterns, module);
+
+	if (in == MATCHES_NONE || out == MATCHES_ALL)
+		return MATCHES_NONE;
+	return out == MATCHES_NONE ? in : MATCHES_SOME;
 }
 
 bool pattern_matches(const struct pattern *pattern, const char *function, bool clones)
 {
 	static char plain[KSYM_NAME_LEN];
 
-	assert_locked();
+	assert_changing();
 	if (!*pattern->function || glob_match(pattern->function, function))
 		return true;
 	if (!clones || !strchr(function, '.'))
@@ -180,15 +205,26 @@ bool pattern_matches(const struct pattern *pattern, const char *function, bool c
 	return glob_match(pattern->function, plain);
 }
 
-bool patterns_match(const struct patterns *patterns, const char *function, const char *module)
+static bool any_matches(const struct patterns *patterns, bool excludes, const char *function,
+			const char *module)
 {
 	const struct pattern *pattern;
 
-	if (!patterns)
-		return true;
 	for_each_pattern(pattern, patterns)
-		if (pattern_covers_module(pattern, module) &&
+		if (pattern->excludes == excludes && pattern_covers_module(pattern, module) &&
 		    pattern_matches(pattern, function, patterns->clones))
 			return true;
 	return false;
+}
+
+bool patterns_exclude(const struct patterns *patterns, const char *function, const char *module)
+{
+	return any_matches(patterns, true, function, module);
+}
+
+/* If @patterns is NULL, it matches every function. */
+bool patterns_match(const struct patterns *patterns, const char *function, const char *module)
+{
+	return !patterns || ((patterns->all_but || any_matches(patterns, false, function, module)) &&
+			     !patterns_exclude(patterns, function, module));
 }

@@ -14,7 +14,7 @@
 #include "capture/deepest.h"
 
 struct store *deepest;
-bool deepest_has_warning;
+int deepest_has_warning;
 
 static union task_name names[NR_HOGS];
 
@@ -31,10 +31,13 @@ int deepest_init(void)
 	return deepest ? 0 : -ENOMEM;
 }
 
+/* A parameter can still be read. */
 void deepest_exit(void)
 {
+	stackhog_lock();
 	kvfree(deepest);
 	deepest = NULL;
+	stackhog_unlock();
 }
 
 static void write_begin(void)

@@ -27,6 +27,6 @@ unsigned long deepest_floor(enum stack_kind kind);
 void deepest_forget(enum stack_kind kind, unsigned long floor);
 
 /* In any context: whether a capture that is due in the log has been kept. */
-extern bool deepest_has_warning;
+extern int deepest_has_warning;
 
 #endif

@@ -65,11 +65,23 @@ static noinline void from_callback(unsigned long ip, unsigned long parent, bool 
 	check_and_leave(work, flags);
 }
 
+/*
+ * A stack that has another tracer's frames on it is never recorded, and so it never raises
+ * a threshold. Without this test, each call of that tracer's would cost a walk.
+ */
+static __always_inline bool is_tracers_call(void)
+{
+	if (likely(!arch_percpu_ready() || !compat_in_other_tracer()))
+		return false;
+	cpu_count(MISSED_IN_HOOK);
+	return true;
+}
+
 /* The direct trampoline comes here with a call that is outside the windows. */
 void hook_direct(unsigned long ip, unsigned long parent, unsigned long sp, unsigned long fp)
 {
 	unsigned long flags;
-	struct cpu_work *work = enter(&flags);
+	struct cpu_work *work = is_tracers_call() ? NULL : enter(&flags);
 
 	if (!work)
 		return;
@@ -102,7 +114,8 @@ void hook_callback(unsigned long ip, unsigned long parent, struct ftrace_ops *op
 	for (i = 1; i < NR_WATCHES; i++)
 		if (in_window(&windows[i], sp))
 			return;
-	from_callback(ip, parent, false, fregs);
+	if (!is_tracers_call())
+		from_callback(ip, parent, false, fregs);
 }
 
 /* This is hooked into the functions that set marks, whatever the filter says. */

@@ -101,6 +101,7 @@ static bool passes_through(const struct watch *watch, const struct capture *capt
 	unsigned long limit = marks->at[MARK_THROUGH].sp;
 	unsigned int i;
 
+	assert_claimed();
 	if (marks->unknown & BIT(MARK_THROUGH))
 		limit = ULONG_MAX;
 	for (i = 0; i < capture->nr_entries; i++) {
@@ -124,6 +125,20 @@ bool marks_confirm_through(struct watch *watch, const struct capture *capture)
 	return false;
 }
 
+/* Whether another tracer has replaced this return address, or with @address 0 any, by its own. */
+static bool is_replaced(const struct capture *capture, unsigned long address)
+{
+	unsigned int i;
+
+	for (i = capture->nr_frames; i < capture->nr_entries; i++) {
+		if (capture->kind[i] != ENTRY_GRAPH && capture->kind[i] != ENTRY_PROBE)
+			break;
+		if (!address || capture->stack_dump_trace[i] == address)
+			return true;
+	}
+	return false;
+}
+
 /*
  * Return the entry of the marked function's caller, or 0 if that call is not on the
  * stack. A function that is interrupted before it has saved its return address hides its
@@ -134,7 +149,10 @@ static unsigned int find_caller(const struct watch *watch, const struct capture 
 {
 	const struct mark *mark = &watch->marks.at[kind];
 	unsigned int i, top = watch->stack.top - mark_top(mark);
+	unsigned long parent = arch_strip(mark->parent);
+	bool replaced = is_replaced(capture, parent);
 
+	assert_claimed();
 	if (capture->origin.depth == watch->stack.top - mark->sp)
 		return 1;
 	for (i = 1; i < capture->nr_entries; i++) {
@@ -146,7 +164,7 @@ static unsigned int find_caller(const struct watch *watch, const struct capture 
 		if (entry == ENTRY_INTERRUPTED && or_interrupted)
 			return i + 1;
 		/* A word, or a frame that has yet to be shifted, lies somewhere in the frame. */
-		if (capture->stack_dump_trace[i] == arch_strip(mark->parent) &&
+		if ((capture->stack_dump_trace[i] == parent || (replaced && entry == ENTRY_FRAME)) &&
 		    (!within || ARCH_SHIFTS_FRAMES || entry == ENTRY_WORD))
 			return i;
 	}
@@ -238,7 +256,7 @@ bool marks_confirm_way(struct watch *watch, const struct capture *capture,
 		caller = find_caller(watch, capture, MARK_WAY, !marks->syscall);
 	/* Another function may have been called through the same pointer since. */
 	if (capture->walked && !marks->jumped && !is_interrupted(capture, caller) &&
-	    (!span || span->function != marks->way))
+	    !is_replaced(capture, 0) && (!span || span->function != marks->way))
 		caller = 0;
 
 	marks->unknown &= ~BIT(MARK_WAY);

@@ -60,6 +60,7 @@ bool sample_stack(struct cpu_work *work, struct watch *watch, enum stack_kind ki
 {
 	struct capture *capture = work->capture;
 
+	assert_claimed();
 	/* Unwinders look modules up under RCU. */
 	if (!rcu_is_watching() || !cpu_online(raw_smp_processor_id())) {
 		cpu_count(MISSED_RCU);

@@ -2,7 +2,7 @@
 /*
  * A module has no room in a task, so the marks of tasks that are not running are kept
  * here, by the address of the stack. A task whose place was taken has unknown marks
- * again, which costs it a walk.
+ * again, which costs it a walk. If it was inside selected code, it may lose a path.
  *
  * Context: see saved_marks.h.
  */
@@ -77,18 +77,41 @@ static void release(struct set *set, int i, unsigned long key)
 	smp_store_release(&set->keys[i], key);
 }
 
+static bool is_in_selected_code(const struct marks *marks)
+{
+	return data_race(marks->set & BIT(MARK_WAY) && !marks->syscall);
+}
+
+/* Seize another task's place, of one that is not inside selected code if there is any. */
+static int evict(struct set *set, unsigned int first)
+{
+	unsigned int tries;
+
+	for (tries = 0; tries < 2 * PLACES; tries++) {
+		unsigned int i = (first + tries) % PLACES;
+		unsigned long key = READ_ONCE(set->keys[i]);
+
+		if (key == BUSY || (tries < PLACES && is_in_selected_code(&set->marks[i])) ||
+		    cmpxchg(&set->keys[i], key, BUSY) != key)
+			continue;
+		if (key && is_in_selected_code(&set->marks[i]))
+			cpu_count(MISSED_PATHS);
+		return i;
+	}
+	return -1;
+}
+
 void saved_marks_put(const struct watch *watch)
 {
-	unsigned long base = watch->stack.base, other;
+	unsigned long base = watch->stack.base;
 	struct set *set = set_of(base);
 	int i = seize(set, base);
 
+	lockdep_assert_irqs_disabled();
 	if (i < 0)
 		i = seize(set, 0);
-	if (i < 0) {
-		other = READ_ONCE(set->keys[(jiffies + base / THREAD_SIZE) % PLACES]);
-		i = other == BUSY ? -1 : seize(set, other);
-	}
+	if (i < 0)
+		i = evict(set, jiffies + base / THREAD_SIZE);
 	if (i < 0)
 		return;
 	set->marks[i] = watch->marks;
@@ -100,6 +123,7 @@ void saved_marks_get(struct watch *watch)
 	struct set *set = set_of(watch->stack.base);
 	int i = seize(set, watch->stack.base);
 
+	assert_claimed();
 	if (i < 0) {
 		watch->marks.set = 0;
 		watch->marks.unknown = MARKS_UNKNOWN;
@@ -116,6 +140,7 @@ void saved_marks_drop(const struct task_struct *task)
 	struct set *set = set_of(base);
 	int i = seize(set, base);
 
+	lockdep_assert_irqs_disabled();
 	if (i >= 0)
 		release(set, i, 0);
 }

@@ -20,12 +20,16 @@
 /*
  * ftrace makes a trampoline for each hook on some architectures, and gives it no
  * name that a backtrace could print. A module cannot give it one, but can say where
- * it is. The oops before this has shown raw addresses already.
+ * it is. Once is enough, though an oops may turn into a panic.
  */
 static void log_trampolines(void)
 {
+	static bool logged;
 	unsigned int i;
 
+	if (logged && !compat_printk_may_drop())
+		return;
+	logged = true;
 	for (i = 0; i < NR_TRAMPOLINES; i++) {
 		const struct extent *range = trampoline_range(i);
 

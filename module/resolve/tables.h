@@ -21,7 +21,7 @@ size_t tables_memory(void);
 /* The slot's table as of the last tables_update(), or NULL. */
 static inline struct table *slot_table(const struct slot *slot)
 {
-	return rcu_dereference_protected(slot->table, lockdep_is_held(&stackhog_mutex));
+	return rcu_dereference_protected(slot->table, lockdep_is_held(&stackhog_mutex.mutex));
 }
 
 /* In process context. Both accept NULL. */

@@ -18,8 +18,8 @@
 static const char *const state_names[] = { "absent", "untraceable", "hooked" };
 
 /*
- * As patterns_parse(), but each new pattern must match something now, unless it has
- * a :mod:, which may name a module that is yet to come.
+ * As patterns_parse(), but each new pattern must match something now, unless it is an
+ * exclusion or has a :mod:. Those may be for a module that is yet to come.
  */
 struct patterns *list_parse(const char *name, const struct patterns *old, char *text,
 			    unsigned int options)
@@ -27,13 +27,14 @@ struct patterns *list_parse(const char *name, const struct patterns *old, char *
 	struct patterns *patterns = patterns_parse(name, old, text, options);
 	unsigned int i;
 
+	assert_changing();
 	for (i = old ? old->count : 0; !IS_ERR_OR_NULL(patterns) && i < patterns->count; i++) {
 		const struct pattern *pattern = &patterns->list[i];
 		int matched;
 
-		if (!pattern_covers_module(pattern, NULL))
+		if (pattern->excludes || !pattern_covers_module(pattern, NULL))
 			continue;
-		matched = filter_check_glob(pattern->function, patterns->clones) ?:
+		matched = with_readers(filter_check_glob(pattern->function, patterns->clones)) ?:
 			  refuse_value(name, pattern->function,
 				       "a match for any function that can be traced");
 		if (matched < 0) {
@@ -46,8 +47,8 @@ struct patterns *list_parse(const char *name, const struct patterns *old, char *
 
 static void show_pattern(struct output *out, const struct pattern *pattern)
 {
-	output_line(out, "%s%s%s", pattern->function, pattern->module ? ":mod:" : "",
-		    pattern->module ?: "");
+	output_line(out, "%s%s%s%s", pattern->excludes ? "!" : "", pattern->function,
+		    pattern->module ? ":mod:" : "", pattern->module ?: "");
 }
 
 void list_show(struct output *out, const struct patterns *patterns)
@@ -67,7 +68,8 @@ static void show_states(struct output *out, const char *name, const struct patte
 	if (!patterns)
 		return;
 	for_each_pattern(pattern, patterns) {
-		output_text(out, "%s %s ", name, state_names[pattern->state]);
+		output_text(out, "%s %s ", name,
+			    pattern->excludes ? "excluded" : state_names[pattern->state]);
 		show_pattern(out, pattern);
 	}
 }
@@ -77,6 +79,7 @@ static void show_patterns(struct output *out, const void *unused)
 	const struct hooks *hooks = hooks_wanted();
 	unsigned int i;
 
+	assert_locked();
 	show_states(out, "stack_trace_filter", hooks->filter);
 	show_states(out, "through", hooks->selection.through);
 	show_states(out, "paths_from", hooks->selection.paths);

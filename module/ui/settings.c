@@ -4,7 +4,7 @@
  * so until settings_start() a value is only checked and kept, and after
  * settings_stop() it is refused.
  *
- * Context: process. setting_write() takes the mutex for the functions above it.
+ * Context: process. setting_write() takes both mutexes for the functions above it.
  */
 
 #include <linux/ctype.h>
@@ -12,7 +12,7 @@
 #include <linux/security.h>
 #include <linux/slab.h>
 
-#include "attach/direct.h"
+#include "attach/direct_ops.h"
 #include "attach/ftrace_ops.h"
 #include "attach/hooks.h"
 #include "attach/selection.h"
@@ -284,7 +284,7 @@ int setting_write(const struct setting *setting, char *text, bool add)
 
 	if (err)
 		return refuse(err, "the kernel's lockdown forbids tracing");
-	stackhog_lock();
+	stackhog_begin_change();
 	if (phase == STOPPED)
 		err = -ENODEV;
 	else if (add && setting->add)
@@ -293,7 +293,7 @@ int setting_write(const struct setting *setting, char *text, bool add)
 		err = setting->set(setting, strim(text));
 	if (!err)
 		writes[setting - settings]++;
-	stackhog_unlock();
+	stackhog_end_change();
 	return err;
 }
 
@@ -312,12 +312,12 @@ int setting_check_word_start(const struct setting *setting, const char *word)
 
 	if (!glob)
 		return -ENOMEM;
-	stackhog_lock();
-	patterns = list_parse(setting->name, NULL, glob, 0);
+	stackhog_begin_change();
+	patterns = list_parse(setting->name, NULL, glob, setting->options & WITH_EXCLUSIONS);
 	err = PTR_ERR_OR_ZERO(patterns);
 	if (!err)
 		kvfree(patterns);
-	stackhog_unlock();
+	stackhog_end_change();
 	kfree(glob);
 	return err;
 }
@@ -329,13 +329,14 @@ const struct setting settings[NR_SETTINGS] = {
 	SETTING(stack_max_size, .affects_records = true),
 	SETTING(irq_stack_max_size, .affects_records = true),
 	SETTING(enabled, .affects_records = true),
-	SETTING(stack_trace_filter, .add = add_to_filter, .may_be_empty = true,
-		.affects_records = true),
+	SETTING(stack_trace_filter, .add = add_to_filter, .options = WITH_EXCLUSIONS | ALL_BY_DEFAULT,
+		.may_be_empty = true, .affects_records = true),
 	SETTING(through, .options = WITH_CLONES, .may_be_empty = true, .affects_records = true),
 	SETTING(stale),
 	SETTING(warn_percent),
 	SETTING(hook),
-	SETTING(paths_from, .add = add_to_paths, .options = WITH_CLONES | WITH_SYSCALLS,
+	SETTING(paths_from, .add = add_to_paths,
+		.options = WITH_CLONES | WITH_SYSCALLS | WITH_EXCLUSIONS,
 		.may_be_empty = true, .affects_records = true),
 	SETTING(cgroup, .may_be_empty = true, .affects_records = true),
 	SETTING(joins, .take = snapshot_joins, .affects_records = true),
@@ -345,11 +346,11 @@ int settings_start(void)
 {
 	int err;
 
-	stackhog_lock();
+	stackhog_begin_change();
 	err = hooks_start();
 	if (!err)
 		phase = RUNNING;
-	stackhog_unlock();
+	stackhog_end_change();
 	return err;
 }
 
@@ -363,10 +364,10 @@ void settings_free(void)
 /* This is also for a load that fails, however far it came. */
 void settings_stop(void)
 {
-	stackhog_lock();
+	stackhog_begin_change();
 	hooks_stop();
 	phase = STOPPED;
-	stackhog_unlock();
+	stackhog_end_change();
 
 	/* Functions still call into this module, so its text must never be freed. */
 	while (ops_are_stuck())

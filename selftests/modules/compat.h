@@ -23,6 +23,10 @@
 #define CAN_REDIRECT
 #endif
 
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(7, 0, 0)
+#define HAS_OPS_FUNC_IP
+#endif
+
 #if LINUX_VERSION_CODE < KERNEL_VERSION(5, 14, 0)
 #define task_run_state(task) READ_ONCE((task)->state)
 #else

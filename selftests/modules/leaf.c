@@ -8,6 +8,7 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
+#include "compat.h"
 #include "test.h"
 
 static struct task_struct **threads;
@@ -86,6 +87,19 @@ int run_leaf(long unused)
 int run_sleepers(long count)
 {
 	return start(count, NULL, "sleeper");
+}
+
+/* Let each thread run once. */
+int run_wake(long unused)
+{
+	long i;
+
+	for (i = 0; i < nr_threads; i++) {
+		wake_up_process(threads[i]);
+		while (task_run_state(threads[i]) == TASK_RUNNING)
+			yield();
+	}
+	return 0;
 }
 
 int run_stop(long unused)

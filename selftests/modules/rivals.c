@@ -5,6 +5,7 @@
 #include <linux/mm.h>
 #include <linux/mman.h>
 #include <linux/module.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/tracepoint.h>
 
@@ -68,6 +69,42 @@ int run_rival(long kind)
 		present = kind;
 	return err;
 }
+
+#ifdef HAS_DIRECT_CALLS
+static int wait_for_signal(struct ftrace_ops *op,
+#ifdef HAS_OPS_FUNC_IP
+			   unsigned long ip,
+#endif
+			   enum ftrace_ops_cmd command)
+{
+	pr_info(KBUILD_MODNAME ": holding ftrace's locks\n");
+	while (!signal_pending(current))
+		schedule_timeout_interruptible(HZ);
+	return 0;
+}
+
+/* Hold ftrace up until a signal comes. It asks a direct call whether that will share a site. */
+int run_hold(long unused)
+{
+	struct ftrace_ops *sharer = kzalloc(sizeof(*sharer), GFP_KERNEL);
+	int err = sharer ? run_rival(LIVE_PATCH) : -ENOMEM;
+
+	if (!err) {
+		sharer->ops_func = wait_for_signal;
+		err = ftrace_set_filter_ip(sharer, (unsigned long)never_called, 0, 1) ?:
+		      register_ftrace_direct(sharer, (unsigned long)target) ?:
+		      unregister_ftrace_direct(sharer, (unsigned long)target, true);
+	}
+	drop_rival();
+	kfree(sharer);
+	return err;
+}
+#else
+int run_hold(long unused)
+{
+	return -EOPNOTSUPP;
+}
+#endif
 
 static struct file *open_for_writing(const char *text)
 {

@@ -57,7 +57,8 @@ static const struct scenario {
 	SCENARIO(line, true),		SCENARIO(many, false),
 	SCENARIO(allocate, false),	SCENARIO(atomic, false),
 	SCENARIO(noio, false),		SCENARIO(nofs_scope, false),
-	SCENARIO(reclaim, false),
+	SCENARIO(reclaim, false),	SCENARIO(wake, false),
+	SCENARIO(hold, false),
 };
 
 static int run(const char *text, const struct kernel_param *parameter)

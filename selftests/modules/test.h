@@ -98,6 +98,8 @@ int run_damaged_exit(long unused);
 
 int run_leaf(long unused);
 int run_sleepers(long count);
+int run_wake(long unused);
+int run_hold(long unused);
 int run_stop(long unused);
 
 int run_hardirq(long cpu);

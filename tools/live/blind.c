@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Find the reasons why a run cannot vouch for its result. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -154,7 +155,7 @@ int check_patterns(struct trace *trace, bool with_paths)
 		if (!strcmp(pattern->state, "absent"))
 			add_absent(trace, option, pattern->text);
 		else
-			blind(trace, "%s %s names code that has no ftrace sites, so no hook can see it. Build it with ftrace's flags, or leave the option out.",
+			blind(trace, "%s %s names code that has no ftrace sites, or is stripped, so no hook can see it. Build it with ftrace's flags and keep its symbols, or leave the option out.",
 			      option, pattern->text);
 	}
 	return 0;
@@ -167,6 +168,9 @@ static void check_machine(struct trace *trace, const struct start *start,
 	size_t len;
 	const char *ftrace = read_file(proc_file("sys/kernel/ftrace_enabled"), &len);
 
+	if (!ftrace && errno != ENOENT)
+		blind(trace, "kernel.ftrace_enabled cannot be read (%s), as when ftrace has shut itself down. See dmesg for the cause, and reboot.",
+		      strerror(errno));
 	if (ftrace && *ftrace == '0')
 		blind(trace, "kernel.ftrace_enabled is 0, which stops every hook. Set it to 1.");
 	if (trace_missed(trace, "missed_modules"))

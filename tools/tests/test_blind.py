@@ -47,6 +47,9 @@ class Blind(Tracer):
         self.assert_blind("could not be hooked", bump("missed_modules", 1))
         self.write("proc/sys/kernel/ftrace_enabled", "0\n")
         self.assert_blind("kernel.ftrace_enabled is 0", ":", "--hook=direct")
+        switch = self.write("proc/sys/kernel/ftrace_enabled", "1\n")
+        self.assert_blind("ftrace has shut itself down",
+                          f"rm {switch} && mkdir {switch}")
 
     def test_what_is_harmless(self) -> None:
         self.show(patterns="stack_trace_filter absent !nothing\n",

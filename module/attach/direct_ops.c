@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Point some ftrace sites at the architecture's trampoline, and take them back.
+ *
+ * Context: process, under the change mutex.
+ */
+
+#include "arch.h"
+#include "attach/direct_ops.h"
+#include "attach/ftrace_filter.h"
+#include "attach/ftrace_ops.h"
+
+static unsigned long trampoline(void)
+{
+	return ARCH_DIRECT ? (unsigned long)arch_direct_trampoline : 0;
+}
+
+bool direct_supported(void)
+{
+	return ARCH_DIRECT && COMPAT_HAS_DIRECT;
+}
+
+/*
+ * Returns NULL if ftrace knows none of @sites. The error is -EBUSY if one of them has
+ * another direct call or a live patch.
+ */
+struct ftrace_ops *direct_ops_register(struct sites *sites)
+{
+	struct ftrace_ops *ops = ops_alloc();
+	int matched = ops ? filter_add_sites(ops, sites) : -ENOMEM;
+	int err = matched > 0 ? register_ftrace_direct(ops, trampoline()) : matched;
+
+	if (matched > 0 && !err)
+		return ops;
+
+	/* If it came this far, the ops has been on the list that other CPUs walk. */
+	if (ops && ops->flags & FTRACE_OPS_FL_DIRECT) {
+		compat_undo_failed_direct(ops, trampoline());
+		synchronize_rcu();
+	}
+	ops_free(ops);
+	return ERR_PTR(err);
+}
+
+void direct_ops_unregister(struct ftrace_ops *ops)
+{
+	ops_unregistered(ops, unregister_ftrace_direct(ops, trampoline(), false));
+}
