@@ -5,7 +5,6 @@
 
 #include "attach/sites.h"
 
-/* The caller keeps the callback on the same functions until these have succeeded. */
 int direct_add_kernel(const struct patterns *filter, const struct patterns *left_out);
 int direct_add_modules(const struct patterns *filter);
 

@@ -25,31 +25,41 @@
 static struct hooks hooks = { .enabled = true };
 static bool started;
 
-static void explain_fallback(int err)
+static bool same_selection(const struct selection *a, const struct selection *b)
+{
+	return a->through == b->through && a->paths == b->paths && a->joins == b->joins;
+}
+
+/* Each registration copies all direct calls so far, so the kernel's come last. */
+static int add_direct_calls(const struct hooks *wanted)
+{
+	int err = direct_add_modules(wanted->filter);
+
+	return err < 0 ? err : direct_add_kernel(wanted->filter, left_to_marker(wanted));
+}
+
+static void fall_back(struct hooks *wanted, int err)
 {
 	if (err == -EBUSY)
 		pr_err_ratelimited("hook=direct: too many BPF trampolines, live patches or other direct calls are in the way; staying on the callback\n");
 	else
 		pr_err_ratelimited("hook=direct: failed with %d; staying on the callback\n", err);
+	direct_drop_all();
+	wanted->direct = false;
 }
 
-/* Give the sampler's functions direct calls, and then take the sampler off them. */
-static int make_direct(const struct hooks *wanted)
+/* Nothing is hooked yet, so there is no call that could be missed on the way. */
+static int attach_afresh(struct hooks *wanted)
 {
-	/* Each registration copies all direct calls so far, so the kernel's come last. */
-	int err = direct_add_modules(wanted->filter);
+	int err = wanted->direct ? add_direct_calls(wanted) : 0;
 
-	if (err >= 0)
-		err = direct_add_kernel(wanted->filter, left_to_marker(wanted)) ?:
-		      callbacks_renew(wanted, (struct renewal){ .sampler = true });
+	if (err)
+		fall_back(wanted, err);
+	WRITE_ONCE(every_call_hooked, !wanted->filter);
+	err = callbacks_renew(wanted, (struct renewal){ .sampler = true });
 	if (err)
 		direct_drop_all();
 	return err;
-}
-
-static bool same_selection(const struct selection *a, const struct selection *b)
-{
-	return a->through == b->through && a->paths == b->paths && a->joins == b->joins;
 }
 
 /*
@@ -64,6 +74,9 @@ static int attach(const struct hooks *old, struct hooks *wanted)
 	bool rehook = refilter || wanted->direct != old->direct;
 	int err = 0;
 
+	if (!old->enabled)
+		return wanted->enabled ? attach_afresh(wanted) : 0;
+
 	/* A function has one direct call, so the callback bridges from old ones to new. */
 	if (refilter || (rehook && old->direct))
 		err = callbacks_renew(wanted, (struct renewal){ .sampler = true, .everywhere = true });
@@ -74,11 +87,11 @@ static int attach(const struct hooks *old, struct hooks *wanted)
 
 	WRITE_ONCE(every_call_hooked, !wanted->filter);
 	direct_drop_all();
-	err = wanted->enabled && wanted->direct ? make_direct(wanted) : 0;
-	if (!err)
+	if (!wanted->enabled || !wanted->direct)
 		return 0;
-	explain_fallback(err);
-	wanted->direct = false;
+	err = add_direct_calls(wanted) ?: callbacks_renew(wanted, (struct renewal){ .sampler = true });
+	if (err)
+		fall_back(wanted, err);
 	return refilter ? 0 : err;
 }
 

@@ -165,6 +165,14 @@ static __always_inline unsigned int all_due(const struct cpu_work *work,
 	       (work->marker && !every_call_hooked ? outlook->due & ~DUE_DEEPEST : outlook->due);
 }
 
+/* No walk can be made here. Without one, a task whose marks are unknown has missed nothing sure. */
+static bool give_up(const struct watch *watch, bool marked, enum counter counter)
+{
+	if (!marked || !code_map->selection.through || watch->marks.set)
+		cpu_count(counter);
+	return true;
+}
+
 /* Something seems to be due. Returns false to ask for the spare stack. */
 static noinline bool settle(struct cpu_work *work, struct watch *watch, struct task_struct *task,
 			    bool marked)
@@ -172,14 +180,10 @@ static noinline bool settle(struct cpu_work *work, struct watch *watch, struct t
 	struct outlook outlook;
 	unsigned int due;
 
-	if (task && task != current) {
-		cpu_count(MISSED_OTHER_STACK);
-		return true;
-	}
-	if (interrupted_in_tracer(&watch->stack)) {
-		cpu_count(MISSED_IN_HOOK);
-		return true;
-	}
+	if (task && task != current)
+		return give_up(watch, marked, MISSED_OTHER_STACK);
+	if (interrupted_in_tracer(&watch->stack))
+		return give_up(watch, marked, MISSED_IN_HOOK);
 
 	if (marked)
 		marks_drop_returned(&watch->marks, &work->at);

@@ -3,6 +3,8 @@
 
 #include <linux/ktime.h>
 #include <linux/module.h>
+#include <linux/stacktrace.h>
+#include <linux/tick.h>
 
 #include "compat.h"
 #include "test.h"
@@ -15,6 +17,15 @@ static int get_now(char *page, const struct kernel_param *parameter)
 
 static const struct kernel_param_ops now_ops = { .get = get_now };
 module_param_cb(now, &now_ops, NULL, 0400);
+
+/* The same clock without the time that the one CPU has been idle. */
+static int get_busy(char *page, const struct kernel_param *parameter)
+{
+	return sprintf(page, "%llu\n", ktime_get_ns() - get_cpu_idle_time_us(0, NULL) * NSEC_PER_USEC);
+}
+
+static const struct kernel_param_ops busy_ops = { .get = get_busy };
+module_param_cb(busy, &busy_ops, NULL, 0400);
 
 /* The nanoseconds that the last write to the parameter "calls" or "frames" took. */
 static unsigned long took;
@@ -42,10 +53,18 @@ module_param_cb(calls, &calls_ops, NULL, 0200);
 
 static unsigned int frames_left;
 
+/* Whether the innermost frame takes a stack trace, in place of its traced call. */
+static bool unwinds;
+module_param(unwinds, bool, 0200);
+
 static whole void bench_frame(void)
 {
+	static unsigned long entries[512];
+
 	if (--frames_left)
 		bench_frame();
+	else if (unwinds)
+		stack_trace_save(entries, ARRAY_SIZE(entries), 0);
 	else
 		bench_empty();
 	barrier();

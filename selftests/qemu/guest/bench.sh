@@ -1,22 +1,11 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# `make bench`: print "MODE WORKLOAD INSTRUCTIONS". QEMU makes the clock count them.
+# `make bench`: what each tracer costs in a guest that has nothing else.
 set -e
 # shellcheck source=../../workloads.sh
 . /stackhog/selftests/workloads.sh
-
-MODULES=/stackhog/selftests/modules
-BENCH=/sys/module/stackhog_bench/parameters
-TEST=/sys/module/stackhog_test/parameters
-HOG=/sys/kernel/debug/stackhog
-
-calls() {
-	echo 100000 >$BENCH/calls
-}
-
-syscalls() {
-	dd if=/dev/zero of=/dev/null bs=1 count=10000 2>/dev/null
-}
+# shellcheck source=counting.sh
+. /stackhog/selftests/counting.sh
 
 forks() {
 	for _ in $(seq 30); do
@@ -26,25 +15,6 @@ forks() {
 
 files() {
 	churn_files /mnt
-}
-
-# measure MODE WORKLOAD...: the first run lets the records settle. Then the least
-# of three, since the clock also runs while the guest waits for a timer.
-measure() {
-	mode=$1
-	shift
-	for workload; do
-		[ "$names" != few ] || echo 0 >$HOG/stack_max_size
-		least=
-		for round in 0 1 2 3; do
-			start=$(cat $BENCH/now)
-			"$workload"
-			took=$(($(cat $BENCH/now) - start))
-			[ "$workload" != calls ] || took=$(cat $BENCH/took)
-			[ $round = 0 ] || [ "${least:-$took}" -lt "$took" ] || least=$took
-		done
-		echo "$mode $workload $least"
-	done
 }
 
 measure_all() {
@@ -57,7 +27,12 @@ measure_capture() {
 	echo "$1" >$BENCH/frames
 	first=$(cat $BENCH/took)
 	echo "$1" >$BENCH/frames
-	echo "capture $1 $((first - $(cat $BENCH/took)))"
+	plain=$(cat $BENCH/took)
+	echo "capture $1 $((first - plain))"
+	echo 1 >$BENCH/unwinds
+	echo "$1" >$BENCH/frames
+	echo "unwinder $1 $(($(cat $BENCH/took) - plain))"
+	echo 0 >$BENCH/unwinds
 }
 
 # How far below a call near the end of a stack the hook writes, by the watermark.
@@ -69,10 +44,6 @@ measure_headroom() (
 	used=$(awk -v pid="$pid" '$3 == pid { print $1 }' $HOG/watermarks)
 	echo "$1 headroom $((used - $(cat $TEST/depth) + 8))"
 )
-
-memory() {
-	awk '$1 == "memory_bytes" { print $2 }' $HOG/stats
-}
 
 measure_hook() {
 	names=few
@@ -92,7 +63,7 @@ measure_hook() {
 	# These two are what `stackhog run` sets by default.
 	echo :syscalls >$HOG/paths_from
 	measure_all "$1,run"
-	echo "memory run $(memory)"
+	echo "memory run $(stat_of memory_bytes)"
 	echo >$HOG/paths_from
 	echo 0 >$HOG/joins
 	measure_headroom "$1"
@@ -139,4 +110,4 @@ echo >$HOG/stack_trace_filter
 if { echo direct >$HOG/hook; } 2>/dev/null; then
 	measure_hook direct
 fi
-echo "memory bytes $(memory)"
+echo "memory bytes $(stat_of memory_bytes)"
