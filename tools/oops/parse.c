@@ -97,6 +97,20 @@ static void take_last_word(struct parser *parser)
 	close_report(parser);
 }
 
+/* Whatever a mailer has made of the spaces, each run of them becomes one. */
+static const char *reason_at(const char *p)
+{
+	char start[2 * MAX_REASON] = {}, words[sizeof(start)], *out = words;
+
+	for (p = memcpy(start, p, strnlen(p, sizeof(start) - 1)); *p; p = skip_space(word_end(p))) {
+		if (out > words)
+			*out++ = ' ';
+		out = mempcpy(out, p, word_end(p) - p);
+	}
+	*out = '\0';
+	return shorten(printable(words), MAX_REASON);
+}
+
 static void take_headline(struct parser *parser, const char *p, bool overflow)
 {
 	struct preamble *preamble = &parser->preamble;
@@ -110,8 +124,7 @@ static void take_headline(struct parser *parser, const char *p, bool overflow)
 	/* The registers that follow the previous call trace are not this one's. */
 	if (!preamble->reason || parser->line - parser->reason_line >= MAX_QUIET_LINES)
 		*preamble = silence;
-	preamble->reason = shorten(rest_of_line(pool_strndup(p, strnlen(p, 4 * MAX_REASON))),
-				   MAX_REASON);
+	preamble->reason = reason_at(p);
 	preamble->overflow = overflow;
 	parser->seen_overflow |= overflow;
 	parser->reason_line = parser->line;
@@ -137,6 +150,21 @@ static const char *take_comm(struct preamble *preamble, const char *comm)
 		}
 	}
 	return comm;
+}
+
+/* A task that is not running has no registers, so any that came before are another's. */
+static void take_sleeper(struct parser *parser, const char *comm)
+{
+	const char *reason;
+
+	close_trace(parser);
+	if (parser->preamble.overflow)
+		return;
+
+	reason = parser->line - parser->reason_line < MAX_QUIET_LINES ? parser->preamble.reason : NULL;
+	parser->preamble = silence;
+	parser->preamble.reason = reason;
+	parser->preamble.comm = printable_n(comm, word_end(comm) - comm);
 }
 
 static const char *take_register(struct parser *parser, const char *p, bool is_pc)
@@ -208,6 +236,9 @@ static const char *take_phrase(struct parser *parser, const struct statement *sa
 		break;
 	case SAYS_COMM:
 		return parser->open ? end : take_comm(preamble, skip_space(end));
+	case SAYS_SLEEPER:
+		take_sleeper(parser, p + strlen("task:"));
+		break;
 	case SAYS_TRACE:
 		if (parser->calls.rows)
 			close_trace(parser);
@@ -277,6 +308,11 @@ static bool is_prose(const char *word, const char *end)
 	return word == end;
 }
 
+static bool is_full(const struct parser *parser)
+{
+	return parser->items + parser->trace->oopses.count > MAX_ROWS;
+}
+
 static void parse_line(struct parser *parser, const char *p)
 {
 	bool after_prose = false, headline = false, known = false;
@@ -286,7 +322,7 @@ static void parse_line(struct parser *parser, const char *p)
 	if (!*p || take_wrapped(parser, p))
 		return;
 
-	for (; *p && parser->items <= MAX_ROWS; p = skip_space(end)) {
+	for (; *p && !is_full(parser); p = skip_space(end)) {
 		struct statement said;
 		struct frame numbers;
 		struct row row;
@@ -313,7 +349,7 @@ static void parse_line(struct parser *parser, const char *p)
 			}
 		}
 		after_prose = !end && is_prose(p, word_end(p));
-		end = end ?: word_end(p);
+		end = word_end(end ?: p);
 	}
 
 	parser->guess = *word == '?' && end == word + 1;
@@ -345,7 +381,7 @@ int parse_oopses(struct trace *trace, char *text, const char *name)
 	while (next_line(&lines)) {
 		parser.line++;
 		parse_line(&parser, lines.line);
-		if (parser.items + trace->oopses.count > MAX_ROWS)
+		if (is_full(&parser))
 			return fail("%s:%zu: more than %s rows, which is the limit; split the input",
 				    name, parser.line, commas(MAX_ROWS));
 	}

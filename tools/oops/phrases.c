@@ -105,6 +105,8 @@ static const struct phrase {
 	{ "CPU: %d", SAYS_CPU, NULL },
 	{ "PID: %d", SAYS_PID, NULL },
 	{ "Pid: %d,", SAYS_PID, NULL },
+	{ "pid:%d", SAYS_PID, NULL },
+	{ "task:%w state:", SAYS_SLEEPER, NULL },
 	{ "Comm:", SAYS_COMM, NULL },
 	{ "comm:", SAYS_COMM, NULL },
 	{ "Call Trace:", SAYS_TRACE, NULL },

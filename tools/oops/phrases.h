@@ -18,6 +18,7 @@ enum meaning {
 	SAYS_CPU,
 	SAYS_PID,
 	SAYS_COMM,		/* the task's name and the kernel's release follow */
+	SAYS_SLEEPER,		/* the call trace is of a task that is not running */
 	SAYS_TRACE,		/* the rows begin */
 	SAYS_ENTER,		/* the rows of a stack begin */
 	SAYS_LEAVE,		/* the rows of a stack end */

@@ -232,6 +232,9 @@ void add_records(struct records *oopses, struct call_trace *calls, const struct 
 		if (bounds && bounds->stack)
 			stopped->kind = bounds->stack;
 	}
+	/* A watchdog prints the registers of the task that it interrupted, and guesses for itself. */
+	if (!stopped->count && !preamble->overflow)
+		stopped = find_stack(calls, STACK_TASK) ?: stopped;
 	overflowed = preamble->overflow ? find_stack(calls, preamble->overflowed) : NULL;
 	if (preamble->overflow && (!overflowed || bounds))
 		overflowed = stopped;

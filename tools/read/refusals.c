@@ -91,6 +91,8 @@ const char *refuse_text(char *text)
 	struct lines lines = { .rest = text };
 	const char *advice = NULL;
 
+	if (!*text)
+		return "no stack table found: the input is empty";
 	while (next_line(&lines))
 		advice = advice ?: advice_for(lines.line);
 	return advice ?: "no stack table found; expected stackhog's JSON, an oops with a call trace, or rows like \"" EXAMPLE_ROW "\"";

@@ -38,7 +38,7 @@ struct parser {
 	bool decoded;		/* decode_stacktrace.sh has been over the text */
 	int parentheses;	/* that are open on this line */
 	bool cut_name;		/* the last row's location lacks the end that others have */
-	struct strings unread;	/* a sentence about each table that has lost its deepest row */
+	const char *unread;	/* words about the first table that has lost its deepest row */
 	enum seen previous;	/* on the last line that was not blank */
 	enum seen current;
 };
@@ -100,7 +100,8 @@ static bool is_cut(const struct parser *parser, const struct frame *frame,
 {
 	const struct frame *first = parser->record->frames;
 
-	if (*skip_space(rest) == '[' && !frame->module && !strchr(rest, ']'))
+	rest = skip_space(rest);
+	if (*rest == '[' && !frame->module && !*skip_space(skip_name(rest + 1)))
 		return true;
 	return first && first->length != UNKNOWN && frame->length == UNKNOWN &&
 	       !location->decoded && frame->offset && strcmp(source_name(frame), NO_SYMBOL);
@@ -120,15 +121,18 @@ static void close_table(struct parser *parser)
 /* The header promised a table, and its row 0 has not come. */
 static void lose_table(struct parser *parser, const char *what)
 {
-	strings_add(&parser->unread, pool_printf("the table at line %zu %s", parser->header_line, what));
+	parser->unread = parser->unread ?:
+			 pool_printf("the table at line %zu %s", parser->header_line, what);
 }
 
 static void check_header(struct parser *parser)
 {
-	if (parser->header && parser->entries != UNKNOWN)
+	if (!parser->header || parser->unread)
+		return;
+	if (parser->entries != UNKNOWN)
 		lose_table(parser, pool_printf("could not be read: 0 of %s were read",
 					       plural(parser->entries, "row")));
-	else if (parser->header)
+	else
 		lose_table(parser, "could not be read: no row follows its header");
 }
 
@@ -417,13 +421,13 @@ static int admit_unread(struct parser *parser)
 {
 	struct trace *trace = parser->trace;
 
-	if (parser->unread.count && !trace->nr_records)
-		return fail("%s: %s; expected rows like \"%s\"", parser->name, parser->unread.at[0],
+	if (parser->unread && !trace->nr_records)
+		return fail("%s: %s; expected rows like \"%s\"", parser->name, parser->unread,
 			    EXAMPLE_ROW);
 
-	if (parser->unread.count)
+	if (parser->unread)
 		strings_add(&trace->unread, pool_printf("In the input, %s. Give the whole table.",
-						       parser->unread.at[0]));
+						       parser->unread));
 	else if (trace->nr_records && !has_row_0(trace))
 		strings_add(&trace->unread,
 			    "The table lacks its row 0, which holds the depth. Give the whole table.");

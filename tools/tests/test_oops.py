@@ -171,6 +171,19 @@ class Oops(OopsCase):
                 with self.subTest(name, variant=variant[:30]):
                     self.assertEqual(self.stacks(variant), self.stacks(text))
 
+    def test_other_reports_in_a_log(self):
+        lockup, sleeper = self.stacks(
+            "watchdog: BUG: soft lockup - CPU#0 stuck for 22s!\n"
+            "RIP: 0010:spin+0x5/0x20\nCall Trace:\n <IRQ>\n ? tick+0x1/0x9\n"
+            " </IRQ>\n <TASK>\n kthread+0x1/0x9\n </TASK>\n"
+            "RIP: 0010:spin+0x5/0x20\n"
+            "task:jbd2/sda1-8     state:D stack:0     pid:71    ppid:2\n"
+            "Call Trace:\n <TASK>\n schedule+0x1/0x9\n </TASK>\n")
+        self.assertEqual((lockup["stack"], lockup["pc"]["function"]),
+                         ("task", "spin"))
+        self.assertEqual((sleeper["comm"], sleeper["pid"], sleeper.get("pc")),
+                         ("jbd2/sda1-8", 71, None))
+
     def test_rows_alone(self):
         (task,) = self.stacks("\n".join(sample("arm64").splitlines()[20:32]))
         self.assert_stack(task, "task", 12, "leaf_read_block", "ret_from_fork")
