@@ -6,6 +6,9 @@
 #include "oops/phrases.h"
 #include "paste/scan.h"
 
+/* The most bytes in a task's name. */
+#define LONGEST_COMM	15
+
 /*
  * In a pattern, a space is any amount of space, "%x" and "%d" are numbers, and
  * "%w" is a word. A '^' keeps it from matching inside a sentence, and a '$' is
@@ -172,4 +175,19 @@ const char *scan_phrase(const char *p, bool after_prose, struct statement *state
 			return end;
 	}
 	return NULL;
+}
+
+size_t phrase_bytes(const char *line)
+{
+	size_t bytes = 0;
+
+	for (const char *p = skip_space(line); *p; p = skip_space(word_end(p))) {
+		struct statement said;
+		const char *end = scan_phrase(p, false, &said);
+
+		/* A shorter one may be a task's name that only looks encoded. */
+		if (end && end - p > LONGEST_COMM)
+			bytes += end - p;
+	}
+	return bytes;
 }

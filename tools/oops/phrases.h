@@ -4,6 +4,7 @@
 #define STACKHOG_OOPS_PHRASES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum meaning {
 	SAYS_OVERFLOW,		/* a stack has overflowed */
@@ -39,5 +40,8 @@ struct statement {
  * only at the start of a message, and so not when they come @after_prose.
  */
 const char *scan_phrase(const char *p, bool after_prose, struct statement *statement);
+
+/* Count the bytes of @line that are in phrases, so that a damaged one is worth mending. */
+size_t phrase_bytes(const char *line);
 
 #endif

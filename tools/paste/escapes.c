@@ -43,14 +43,13 @@ static const char *take_listed(FILE *out, const char *p, const struct mark *mark
 	return NULL;
 }
 
-static const char *take_colour(FILE *out, const char *p)
+const char *scan_colour(const char *p)
 {
 	/* The escape character, and the ways in which other programs spell it out. */
 	static const char *const openings[] = {
 		"\033[", "^[[", "#033[", "\\033[", "\\x1b[", "\\u001b[", "\\e[",
 	};
 
-	(void)out;
 	for (size_t i = 0; i < ARRAY_SIZE(openings); i++) {
 		const char *end = after_prefix(p, openings[i]);
 
@@ -60,6 +59,12 @@ static const char *take_colour(FILE *out, const char *p)
 		}
 	}
 	return NULL;
+}
+
+static const char *take_colour(FILE *out, const char *p)
+{
+	(void)out;
+	return scan_colour(p);
 }
 
 void remove_colours(FILE *out, char *text)

@@ -12,4 +12,7 @@ void remove_markdown(FILE *out, char *text);
 void remove_cell_borders(FILE *out, char *text);
 void remove_tags(FILE *out, char *text);
 
+/* Return the end of the colour that starts at @p, or NULL. */
+const char *scan_colour(const char *p);
+
 #endif

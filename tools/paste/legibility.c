@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "paste/escapes.h"
 #include "paste/legibility.h"
 #include "paste/scan.h"
 
@@ -142,12 +143,24 @@ static bool is_soft_break(const char *line)
 	return len > MAIL_WIDTH - 8 && len <= MAIL_WIDTH && line[len - 1] == '=' && line[len - 2] != '=';
 }
 
-long long text_legibility(char *text)
+/* grep may colour a word of any line. In a task's name, the escape is part of the name. */
+static bool is_coloured(const char *line)
+{
+	const char *escape = strchr(line, '\033');
+
+	return escape && scan_colour(escape) && !strstr(line, "# comm:");
+}
+
+long long text_legibility(char *text, line_score_t *messages)
 {
 	struct lines lines = { .rest = text };
 	long long score = 0;
 
-	while (next_line(&lines))
-		score += (long long)line_legibility(lines.line).score - is_soft_break(lines.line);
+	while (next_line(&lines)) {
+		struct legibility line = line_legibility(lines.line);
+
+		score += line.score + (line.row == UNKNOWN ? messages(lines.line) : 0);
+		score -= is_soft_break(lines.line) + is_coloured(lines.line);
+	}
 	return score;
 }

@@ -17,10 +17,13 @@ struct legibility {
 
 struct legibility line_legibility(const char *line);
 
+typedef size_t line_score_t(const char *line);
+
 /*
- * Return the sum of the lines' scores, less a mail's soft line breaks.
- * @text is changed, and put back as it was.
+ * Return the sum of the lines' scores and of what @messages gives them, less a
+ * mail's soft line breaks and a terminal's colours. @text is changed, and put
+ * back as it was.
  */
-long long text_legibility(char *text);
+long long text_legibility(char *text, line_score_t *messages);
 
 #endif

@@ -4,8 +4,8 @@
  *
  * A paste does not say what it has been through, and "=20" or "&amp;" may just
  * as well be part of a task's name. So each remedy is tried on the whole text,
- * and counts only if more of the text then reads as rows. The best one is kept,
- * and they are all tried again, since a text may have been through several.
+ * and counts only if more of it then reads as the kernel's. The best one is
+ * kept, and they are all tried again, since a text may have been through several.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -69,13 +69,14 @@ static char *apply(const struct remedy *remedy, char *text)
 }
 
 /* Return what the remedy that raises @score most makes of @text, or NULL. The caller frees it. */
-static char *best_mended(char *text, long long *score)
+static char *best_mended(char *text, line_score_t *messages, long long *score)
 {
 	char *best = NULL;
 
 	for (size_t i = 0; i < ARRAY_SIZE(remedies); i++) {
 		char *mended = strpbrk(text, remedies[i].signs) ? apply(&remedies[i], text) : NULL;
-		long long new_score = mended && strcmp(mended, text) ? text_legibility(mended) : *score;
+		long long new_score = mended && strcmp(mended, text) ?
+				      text_legibility(mended, messages) : *score;
 
 		if (new_score > *score) {
 			*score = new_score;
@@ -88,14 +89,17 @@ static char *best_mended(char *text, long long *score)
 	return best;
 }
 
-char *paste_mend(char *text)
+char *paste_mend(char *text, line_score_t *messages)
 {
-	char *mended;
 	long long score;
 
 	unify_line_ends(text);
-	score = text_legibility(text);
-	for (int round = 0; round < MAX_ROUNDS && (mended = best_mended(text, &score)); round++) {
+	score = text_legibility(text, messages);
+	for (int round = 0; round < MAX_ROUNDS; round++) {
+		char *mended = best_mended(text, messages, &score);
+
+		if (!mended)
+			break;
 		text = strlen(mended) <= strlen(text) ? strcpy(text, mended) :
 		       pool_strndup(mended, strlen(mended));
 		free(mended);

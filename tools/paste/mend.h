@@ -3,7 +3,12 @@
 #ifndef STACKHOG_PASTE_MEND_H
 #define STACKHOG_PASTE_MEND_H
 
-/* Return @text as the kernel printed it, with "\n" between lines. It is overwritten. */
-char *paste_mend(char *text);
+#include "paste/legibility.h"
+
+/*
+ * Return @text as the kernel printed it, with "\n" between lines. It is
+ * overwritten. @messages scores what the kernel says around the rows.
+ */
+char *paste_mend(char *text, line_score_t *messages);
 
 #endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "oops/parse.h"
+#include "oops/phrases.h"
 #include "paste/encodings.h"
 #include "paste/mend.h"
 #include "paste/scan.h"
@@ -49,7 +50,7 @@ int trace_parse(struct trace *trace, char *bytes, size_t len, const char *name)
 	start = skip_blank_lines(text);
 	if (*start == '{' && strchr("\"}", *skip_blank_lines(start + 1)))
 		return saved_read(trace, start, strlen(start), name);
-	return parse_paste(trace, paste_mend(text), name);
+	return parse_paste(trace, paste_mend(text, phrase_bytes), name);
 }
 
 int trace_load(struct trace *trace, const char *path)

@@ -111,6 +111,21 @@ class Mend(Case):
                     with self.subTest(sample=sample, damage=name):
                         self.assertEqual(outline(variant), expected)
 
+    def test_damage_to_an_oops_that_spares_its_rows(self):
+        for sample, plain, changed in (
+                ("arm64", "stack space", "\033[01;31mstack space\033[m"),
+                ("arm64", "[0x", "\\[0x"),
+                ("arm64", "Task stack", "Task&nbsp;stack"),
+                ("arm64", "sp : ", "sp=C2=A0: "),
+                ("s390", "overflow", "<b>overflow</b>"),
+                ("x86_64", "RIP", "\033[01;31mRIP\033[m"),
+                ("x86_64", "8000)", "8000)\033[0m")):
+            text = (DATA / "oopses" / f"{sample}.txt").read_text()
+            with self.subTest(changed):
+                self.assertIn(plain, text)
+                self.assertEqual(self.report(text.replace(plain, changed)),
+                                 self.report(text))
+
     def test_table_made_by_hand(self):
         text = re.sub(r"(?m)^ *(\d+)\) +(\d+) +(\d+) +(.*)",
                       r"|\1|\2|\3|**\4**|", CLEAN)
@@ -127,7 +142,7 @@ class Mend(Case):
 
     def test_names_that_only_look_encoded(self):
         for comm in ("a=41b", "a=", "x&amp;y", "a\\_b", "#012", "<b>x</b>",
-                     "a|b", "**x**", "a\\nb", "^[[m"):
+                     "a|b", "**x**", "a\\nb", "^[[m", "a\\nBUG:"):
             record = self.record(table([(8, "f")] * 2, comm=comm, pid=1))
             self.assertEqual((record["comm"], record["pid"]), (comm, 1))
 
