@@ -215,25 +215,39 @@ static int annotate_frames(struct search *search, const char *release, struct st
 	return 0;
 }
 
-/* The searches work on copies, in which every offset is just past an instruction. */
-struct copy {
-	struct frame frame;
-	struct frame *original;
-};
-
-struct copies {
-	struct copy *at;
-	size_t count;
-};
-
-static void copy_frame(struct copies *copies, struct frame *frame, bool running)
+/* The searches take every offset to be just past an instruction, as a return address is. */
+static void move_pcs(struct record *records, size_t count, int step)
 {
-	struct copy copy = { *frame, frame };
+	for (struct record *record = records; record < records + count; record++) {
+		long long row = record->oops->pc_row;
 
-	if (frame->offset < 0 || frame->length < 0)
+		if (record->oops->pc && record->oops->pc->offset >= 0)
+			record->oops->pc->offset += step;
+		if (row >= 0 && row < (long long)record->nr_frames && record->frames[row].offset >= 0)
+			record->frames[row].offset += step;
+	}
+}
+
+/* A search for sizes takes the frames that have none, and one for lines takes the others. */
+static void offer_frame(struct search *search, struct frame *frame)
+{
+	if (!frame || frame->offset < 0 || frame->length < 0)
 		return;
-	copy.frame.offset += running;
-	*append(copies->at, copies->count) = copy;
+	if ((frame->size == UNKNOWN) == search->sizing)
+		*append(search->frames, search->nr_frames) = frame;
+	else
+		search->quiet = true;
+}
+
+static int search_oopses(struct search *search, struct record *records, size_t count,
+			 struct strings paths)
+{
+	for (struct record *record = records; record < records + count; record++) {
+		offer_frame(search, record->oops->pc);
+		for (size_t i = 0; i < record->nr_frames; i++)
+			offer_frame(search, &record->frames[i]);
+	}
+	return annotate_frames(search, records->oops->kernel, paths);
 }
 
 /* The @count records are all of one kernel. Only a file that gave sizes is asked for lines. */
@@ -241,34 +255,13 @@ static int annotate_oopses(struct record *records, size_t count, struct strings 
 {
 	struct search sizes = { .asked = paths.count, .sizing = true, .quiet = quiet };
 	struct search lines = { .asked = paths.count, .quiet = true };
-	const char *release = records->oops->kernel;
-	struct copies copies = {};
+	int result;
 
-	for (struct record *record = records; record < records + count; record++) {
-		if (record->oops->pc)
-			copy_frame(&copies, record->oops->pc, true);
-		for (size_t i = 0; i < record->nr_frames; i++)
-			copy_frame(&copies, &record->frames[i], (long long)i == record->oops->pc_row);
-	}
-
-	for (size_t i = 0; i < copies.count; i++)
-		if (copies.at[i].frame.size == UNKNOWN)
-			*append(sizes.frames, sizes.nr_frames) = &copies.at[i].frame;
-	sizes.quiet |= sizes.nr_frames < copies.count;
-	if (annotate_frames(&sizes, release, paths))
-		return -1;
-
-	for (size_t i = 0; i < copies.count; i++)
-		if (copies.at[i].frame.size != UNKNOWN)
-			*append(lines.frames, lines.nr_frames) = &copies.at[i].frame;
-	if (annotate_frames(&lines, release, paths))
-		return -1;
-
-	for (size_t i = 0; i < copies.count; i++) {
-		copies.at[i].original->size = copies.at[i].frame.size;
-		copies.at[i].original->source = copies.at[i].frame.source;
-	}
-	return 0;
+	move_pcs(records, count, 1);
+	result = search_oopses(&sizes, records, count, paths) ?:
+		 search_oopses(&lines, records, count, paths);
+	move_pcs(records, count, -1);
+	return result;
 }
 
 /* A log may span several boots, each of another kernel. */

@@ -108,17 +108,17 @@ struct record oops_as_table(const struct record *record)
 	long long rest = accounts.unaccounted > 0 ? accounts.unaccounted : 0;
 	long long depth = accounts.known + rest;
 
-	table.frames = NULL;
+	table.frames = pool_alloc((accounts.sized + 1) * sizeof(*table.frames));
 	table.nr_frames = 0;
 	for (const struct frame *frame = all.frames; all.nr_frames--; frame++) {
 		if (frame->size == UNKNOWN)
 			continue;
-		*append(table.frames, table.nr_frames) = *frame;
-		table.frames[table.nr_frames - 1].depth = depth;
+		table.frames[table.nr_frames] = *frame;
+		table.frames[table.nr_frames++].depth = depth;
 		depth -= frame->size;
 	}
 	if (rest)
-		*append(table.frames, table.nr_frames) = (struct frame){
+		table.frames[table.nr_frames++] = (struct frame){
 			.row = MAX_ROWS, .depth = rest, .size = rest, .offset = UNKNOWN,
 			.length = UNKNOWN, .function = UNACCOUNTED, .module = UNACCOUNTED,
 		};

@@ -30,6 +30,15 @@ def rows(functions: int) -> Iterator[str]:
         depth -= sizes[n]
 
 
+def oops(functions: int) -> Iterator[str]:
+    """An overflow on powerpc, whose call trace gives every frame a size."""
+    yield "do_IRQ: stack overflow: 1856\nCall Trace:\n"
+    for row in range(ROWS - 1):
+        n = row % functions
+        yield (f"[{0xc000000012340000 + 32 * row:x}] [c000000000010000] "
+               f"function_number_{n}+0x7e/0x140 [module_{n % 40}]\n")
+
+
 def formats() -> list[str]:
     """The command names them all when it is given a wrong one."""
     refusal = subprocess.run([str(STACKHOG), "report", "--format", "?"],
@@ -58,10 +67,11 @@ def main() -> int:
     good = True
     print(f"{'rows':10} {'options':22} {'CPU s':>6} {'real s':>8} {'MB':>6}")
     with tempfile.TemporaryDirectory() as folder:
-        for name, functions in ("distinct", ROWS), ("recursive", 17):
+        for name, lines in (("distinct", rows(ROWS)), ("recursive", rows(17)),
+                            ("oops", oops(ROWS))):
             table = Path(folder, name)
             with table.open("w") as out:
-                out.writelines(rows(functions))
+                out.writelines(lines)
             for form in formats():
                 good &= measure(table, "--format", form)
             good &= measure(table, "--all")
