@@ -339,7 +339,7 @@ static void parse_line(struct parser *parser, const char *p)
 		} else if (!after_prose && (!headline || parser->open)) {
 			end = scan_row(p, &row);
 			/* A bare address is a row only if it comes straight after another. */
-			if (end && after_prefix(row.location.name, "0x") &&
+			if (end && !row.sp && after_prefix(row.location.name, "0x") &&
 			    (!parser->open || parser->line > parser->last_line + 1))
 				end = NULL;
 			if (end) {

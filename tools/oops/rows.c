@@ -117,6 +117,10 @@ const char *scan_row(const char *p, struct row *row)
 		}
 	}
 
+	/* A row with a stack pointer is a frame even if its return address is stale. */
+	if (row->sp && (after_prefix(p, "0x") || after_prefix(p, "(null)")))
+		return scan_location(p, &row->location);
+
 	p = scan_code(p, &row->location);
 	/* arm64 marks a row that it took from the link register, which may be stale. */
 	row->left_out |= row->location.inlined || scan_literal(skip_space(p), "(L)");

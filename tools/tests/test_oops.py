@@ -81,6 +81,16 @@ class Oops(OopsCase):
         self.assertEqual((task["depth"], column(task, "size")[-2:]),
                          (None, [1408, None]))
 
+    def test_ppc64_frames_with_no_symbol(self):
+        (plain,) = self.stacks(sample("ppc64"))
+        for name in "0x0 (unreliable)", "(null)", "0xc000000012345678":
+            text, count = re.subn(r"(?m)^(.*\] )walk_child\+.*",
+                                  r"--- interrupt: 500\n\g<1>" + name,
+                                  sample("ppc64"))
+            (task,) = self.stacks(text)
+            self.assertEqual((count, column(task, "size")),
+                             (3, column(plain, "size")))
+
     def test_riscv64(self):
         spare, task = self.stacks(sample("riscv64"))
         self.assert_stack(spare, "overflow", 4, "dump_backtrace",
@@ -183,6 +193,14 @@ class Oops(OopsCase):
                          ("task", "spin"))
         self.assertEqual((sleeper["comm"], sleeper["pid"], sleeper.get("pc")),
                          ("jbd2/sda1-8", 71, None))
+
+    def test_overrun_into_the_guard_page_above(self):
+        text = sample("x86_64")
+        self.assertNotIn("buffer overrun", unwrapped(self.report(text)))
+        text = text.replace("at ffffc90000123ff8", "at ffffc90000128000")
+        text = text.replace(":ffffc90000124000", ":ffffc90000127c80")
+        self.assertRegex(unwrapped(self.report(text)),
+                         "896 of 16,384 bytes .* buffer overrun")
 
     def test_rows_alone(self):
         (task,) = self.stacks("\n".join(sample("arm64").splitlines()[20:32]))
@@ -309,6 +327,11 @@ class Sizes(OopsCase):
         self.assertEqual(self.stacks(text)[0]["frames"][0]["size"], self.size)
         (other,) = self.stacks(text.replace("6.1.7", "6.1.8"))
         self.assertIsNone(other["frames"][0]["size"])
+
+    def test_the_kernel_itself(self):
+        path = self.build("root/usr/lib/debug/boot/vmlinux-6.1.7")
+        (task,) = self.stacks(self.oops(path).replace(" [demo]", ""))
+        self.assertEqual(column(task, "size"), [self.size] * 10 + [None])
 
     def test_one_wrong_length_rules_a_binary_out(self):
         path = self.build("demo.ko", "-g")

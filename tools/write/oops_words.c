@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sentences about an oops that the formats have in common. */
+#include <string.h>
+
 #include "model/budget.h"
-#include "model/groups.h"
 #include "util/numbers.h"
 #include "write/oops_words.h"
 #include "write/sentences.h"
@@ -58,22 +59,26 @@ const char *oops_circumstances(const struct record *record)
 	return record->oops->kernel ? pool_printf("%s, Linux %s", s, record->oops->kernel) : s;
 }
 
+static void add_unsized(struct strings *names, const struct frame *frame)
+{
+	const char *name;
+
+	if (!frame || frame->size != UNKNOWN || names->count > MOST_MODULES)
+		return;
+	name = frame->module ?: "vmlinux";
+	for (size_t i = 0; i < names->count; i++)
+		if (!strcmp(names->at[i], name))
+			return;
+	strings_add(names, names->count < MOST_MODULES ? name : "others");
+}
+
 static const char *unsized_modules(const struct record *record)
 {
-	struct record unsized = oops_with_pc(record), all = unsized;
 	struct strings names = {};
-	struct groups groups;
 
-	unsized.frames = NULL;
-	unsized.nr_frames = 0;
-	for (size_t i = 0; i < all.nr_frames; i++) {
-		if (all.frames[i].size == UNKNOWN)
-			*append(unsized.frames, unsized.nr_frames) =
-				(struct frame){ .module = all.frames[i].module ?: "vmlinux" };
-	}
-	groups = group_frames(&unsized, BY_MODULE);
-	for (size_t i = 0; i < groups.count && i <= MOST_MODULES; i++)
-		strings_add(&names, i < MOST_MODULES ? groups.at[i].name : "others");
+	add_unsized(&names, record->oops->pc);
+	for (size_t i = 0; i < record->nr_frames; i++)
+		add_unsized(&names, &record->frames[i]);
 	return strings_join(names, ", ");
 }
 
@@ -89,6 +94,10 @@ struct strings oops_notes(const struct record *record)
 {
 	struct accounts accounts = oops_accounts(record);
 	struct strings list = {};
+
+	if (record->oops->overflow && record->oops->depth != UNKNOWN &&
+	    record->oops->depth < record->stack_size / 2)
+		strings_add(&list, "Most of the stack was free when the kernel stopped. Either it had been deeper before, or a stray access such as a buffer overrun went past one of its ends.");
 
 	if (accounts.unaccounted > 0)
 		strings_add(&list, pool_printf("%s are not accounted for%s.",
