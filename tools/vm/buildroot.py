@@ -6,6 +6,7 @@ have, and Debian's headers refer to each other by absolute paths. Packages are
 only unpacked here, as they are needed; none of their scripts runs.
 """
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Mapping, Sequence
@@ -56,7 +57,7 @@ def install(packages: Sequence[str]) -> None:
 class Guarded:
     """How to run a Makefile that is not ours.
 
-    It has no capabilities, even if we are root, and can write only to the
+    It cannot load a module, even if we are root, and can write only to the
     folders in `writable`. It finds the kernel in /lib/modules.
     """
 
@@ -90,6 +91,9 @@ def run(command: host.Command, cwd: Path, log: Path | None = None,
         words += ["--cap-drop", "ALL", "--tmpfs", "/usr/lib/modules",
                   "--symlink", guarded.build,
                   f"/usr/lib/modules/{guarded.release}/build"]
+        if not os.geteuid():
+            # Under sudo, the folder may be in a home that is not root's.
+            words += ["--cap-add", "CAP_DAC_READ_SEARCH"]
         for source, target in guarded.writable.items():
             words += ["--bind", source, target]
     search = ":".join(map(str, [*path, "/usr/bin", "/usr/sbin"]))

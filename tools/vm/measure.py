@@ -16,7 +16,7 @@ from . import (archive, buildroot, debs, host, own_kernel, progress,
                transcript, userland)
 from .build import kernel_of
 from .guest import Guest, Outcome, kvm_is_usable
-from .project import Projects
+from .project import Projects, suits_kbuild
 from .report import Reporter
 from .request import Request
 from .transcript import Transcript
@@ -28,12 +28,14 @@ ERROR, FAILED = 2, 3            # as in tools/util/status.h
 # A warning does not stop `run` on a real machine, so it does not here. A CPU
 # or a task that is stuck for a minute makes a panic, which shows its stack.
 ARGUMENTS = ("panic_on_warn=0 printk.time=1 cryptomgr.notests "
-             "sysrq_always_enabled softlockup_panic=1 watchdog_thresh=30 "
+             "no_hash_pointers sysrq_always_enabled "
+             "softlockup_panic=1 watchdog_thresh=30 "
              "rcupdate.rcu_cpu_stall_timeout=60 "
              "sysctl.kernel.panic_on_rcu_stall=1 "
              "sysctl.kernel.hung_task_panic=1 "
              "sysctl.kernel.hung_task_timeout_secs=60 "
              "sysctl.kernel.hung_task_check_interval_secs=10")
+HUNG = "hung the guest"
 STUCK = ("softlockup: hung tasks", "hung_task: blocked tasks", "RCU Stall")
 # The seconds of silence that are allowed before and after the command.
 PATIENCE = 300
@@ -131,12 +133,12 @@ def _keep(log: Path, request: Request) -> Path:
 
 def how_it_died(outcome: Outcome, sent: Transcript) -> str | None:
     if any(f"not syncing: {why}" in sent.kernel_log for why in STUCK):
-        return "hung the guest"
+        return HUNG
     if outcome.status is not None:
         return None
     if sent.crashed:
         return "crashed the guest"
-    return "hung the guest" if outcome.hung else "stopped the guest"
+    return HUNG if outcome.hung else "stopped the guest"
 
 
 def _hints(workspace: Workspace, sent: Transcript) -> list[str]:
@@ -163,8 +165,9 @@ def _conclude(workspace: Workspace, request: Request, reporter: Reporter,
     program = request.command[0]
     if death := how_it_died(outcome, sent):
         began = "started" in sent.streams["step"]
-        reporter.crash(sent.kernel_log, workspace.guest.kernel.release,
-                       death if began else "never started: the guest died")
+        reporter.crash(sent.kernel_log,
+                       death if began else "never started",
+                       hung=death == HUNG)
         progress.notice(f"{program} {death}" if began else
                         f"the guest died before {program} could start")
         if outcome.hung and began:
@@ -194,6 +197,9 @@ def _conclude(workspace: Workspace, request: Request, reporter: Reporter,
 
 def measure(stackhog: Path, request: Request) -> int:
     # Whatever can be refused is refused before the first download.
+    if not suits_kbuild(host.CACHE):
+        raise host.Error(f"kbuild cannot work in {host.CACHE}; set "
+                         "STACKHOG_CACHE to a path without spaces or signs")
     machine = request.target.machine
     projects = Projects(request.modules)
     working_files(request.files)
@@ -209,10 +215,9 @@ def measure(stackhog: Path, request: Request) -> int:
                               request.files, bool(request.disks))
         _equip(workspace.guest, request, scratch)
         outcome = _boot(workspace, request, scratch / "console.log")
-        built_here = (kernel.build / "vmlinux").exists()
-        return _conclude(workspace, request, Reporter(
-            stackhog, request, projects,
-            kernel.build if built_here else None), outcome)
+        return _conclude(workspace, request,
+                         Reporter(stackhog, request, projects, kernel),
+                         outcome)
 
 
 def main(words: Sequence[str]) -> int:

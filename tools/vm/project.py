@@ -51,6 +51,10 @@ def ways_to_build(folder: Path) -> list[str]:
     return ways
 
 
+def suits_kbuild(path: Path) -> bool:
+    return not re.search(r"[^\w./+@-]", str(path))
+
+
 def _surroundings(folders: Sequence[Path]) -> Path:
     """The folder that holds these and whatever they may refer to."""
     here = Path.cwd()
@@ -77,7 +81,7 @@ class Projects:
             below = real.relative_to(top)
             self.inside[real] = (
                 self.inside[top] / below
-                if re.fullmatch(r"[\w./+-]+", str(below), re.A)
+                if suits_kbuild(below)
                 else Path(f"{INSIDE}{number}"))
 
     def _shown(self, real: Path) -> str:
@@ -96,7 +100,7 @@ class Projects:
                     return self._shown(real / path.relative_to(inside))
             return found[0]
 
-        return re.sub(rf"{INSIDE}\d+[\w./+-]*", restore, text)
+        return re.sub(rf"{INSIDE}\d+[\w./+@-]*", restore, text)
 
     def source_file(self, module: str, file: str) -> str:
         """The user's name for a file in a module's debug information.

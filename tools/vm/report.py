@@ -7,10 +7,11 @@ The debug information is read here because it is large, and a guest is slow.
 import json
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, Collection
 
 from . import host, progress
 from .initramfs import module_name
+from .kernel import Kernel
 from .project import Projects
 from .request import Request
 
@@ -28,28 +29,49 @@ def rename_files(node: Any, projects: Projects, module: str = "") -> None:
         rename_files(child, projects, module)
 
 
+def focus(trace: Trace, own: Collection[str], hung: bool) -> None:
+    """Leave out of a kernel log's stacks those that would hide the cause."""
+    stacks = trace.get("oopses", [])
+    if not stacks or any(stack["overflow"] for stack in stacks):
+        return
+    # An overflow can show as any kind of oops, so a deep record stays.
+    trace["records"] = [record for record in trace["records"]
+                        if 2 * record["depth"] >= (record["stack_size"] or 0)]
+    # A hang prints the stacks of idle CPUs and of the watchdog too.
+    ours = {stack["number"] for stack in stacks
+            for frame in [*stack["frames"], stack.get("pc") or {}]
+            if frame.get("module") in own}
+    if hung and ours:
+        trace["oopses"] = [stack for stack in stacks
+                           if stack["number"] in ours]
+
+
 class Reporter:
     def __init__(self, stackhog: Path, request: Request, projects: Projects,
-                 kernel_files: Path | None) -> None:
+                 kernel: Kernel) -> None:
         self.stackhog = stackhog
         self.request = request
         self.projects = projects
-        self.kernel_files = kernel_files
+        self.kernel = kernel
         self.remarks: list[str] = []    # what `report` said on stderr
 
-    def _read(self, text: bytes, quiet: bool = False) -> Trace | None:
+    def _read(self, text: bytes, is_log: bool = False) -> Trace | None:
         """Read a trace or a log, and add source lines and variables."""
         own = [module.file.parent for module in self.projects.modules
                if module_name(module.file).encode() in text][:1]
-        paths = [*own, *self.request.debuginfo,
-                 *([self.kernel_files] if self.kernel_files else [])]
+        paths = [*own, *self.request.debuginfo]
+        if (self.kernel.build / "vmlinux").exists():
+            paths.append(self.kernel.build)
+        elif is_log and self.kernel.modules:
+            # An oops has no sizes, but even a stripped module gives them.
+            paths.append(self.kernel.modules)
         done = subprocess.run(
             [self.stackhog, "report", "--format=json",
              *(f"--debuginfo={path}" for path in paths), "-"],
             input=text, capture_output=True)
         # Remarks about paths that the user did not give would only puzzle.
         if (self.request.debuginfo and done.stdout) or not (done.stdout
-                                                            or quiet):
+                                                            or is_log):
             for line in done.stderr.decode(errors="replace").splitlines():
                 progress.notice(line.removeprefix("stackhog: "))
         if not done.stdout:
@@ -75,11 +97,13 @@ class Reporter:
             raise host.Error("cannot read the result of the guest")
         return self._deliver(trace, self.request.for_report)
 
-    def crash(self, log: str, release: str, failure: str) -> None:
+    def crash(self, log: str, failure: str, hung: bool) -> None:
         """Explain the kernel's log. What is saved can pass no later gate."""
         trace = self._read(self.projects.own_names(log).encode(
-            errors="replace"), quiet=True) or {"version": 1, "records": []}
-        trace |= {"kernel": release, "failure": failure,
+            errors="replace"), is_log=True) or {"version": 1, "records": []}
+        focus(trace, [module_name(module.file)
+                      for module in self.projects.modules], hung)
+        trace |= {"kernel": self.kernel.release, "failure": failure,
                   "blind": ["the guest died before the run was over"]}
         self._deliver(trace, [word for word in self.request.for_report
                               if "budget=" not in word.partition("/")[0]])
