@@ -120,7 +120,7 @@ class Guest:
         host.require({machine.qemu: machine.qemu_package})
         self.timeout = timeout
         self.files.add_file("bin/busybox", busybox(machine))
-        self.files.add_file("init", INIT)
+        self.files.add_text("init", f"#!/bin/busybox sh\n{INIT.read_text()}")
         self.files.add_text("script", script)
         log.parent.mkdir(parents=True, exist_ok=True)
         initrd = log.with_suffix(".cpio")

@@ -1,4 +1,3 @@
-#!/bin/busybox sh
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash
 # The guest's init: set the machine up, run /script, and give the verdict.
