@@ -2,6 +2,7 @@
 """Run the command's tests, or those named as arguments, and print TAP."""
 import sys
 import unittest
+from itertools import groupby
 from pathlib import Path
 from typing import Iterator
 
@@ -14,6 +15,15 @@ def flatten(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
             yield test
 
 
+def set_up(tests: list[unittest.TestCase]) -> Iterator[unittest.TestCase]:
+    """Yield each test while its class is set up, as a suite would."""
+    for kind, group in groupby(tests, type):
+        kind.setUpClass()
+        yield from group
+        kind.tearDownClass()
+        kind.doClassCleanups()
+
+
 def main() -> int:
     loader = unittest.defaultTestLoader
     tests = list(flatten(loader.loadTestsFromNames(sys.argv[1:])
@@ -22,7 +32,7 @@ def main() -> int:
     failed = not tests
 
     print(f"TAP version 13\n1..{len(tests)}")
-    for number, test in enumerate(tests, 1):
+    for number, test in enumerate(set_up(tests), 1):
         result = unittest.TestResult()
         test.run(result)
         parts = test.id().replace("test_", "").split(".")
