@@ -54,7 +54,7 @@ int deliver(struct trace *trace, const struct options *options)
 	return options->format->print(stdout, trace, options->all) ?: result;
 }
 
-enum status verdict(bool over, struct strings blind)
+enum status verdict_status(bool over, struct strings blind)
 {
 	for (size_t i = 0; i < blind.count; i++)
 		notice("no verdict: %s", blind.at[i]);
@@ -79,5 +79,5 @@ enum status judge(const struct trace *trace, const struct options *options)
 
 	asked.budget = options->budget;
 	asked.estimate_budget = options->estimate_budget;
-	return verdict(over, trace_blindness(&asked));
+	return verdict_status(over, trace_blindness(&asked));
 }

@@ -12,7 +12,7 @@ int deliver_check(const struct options *options);
 int deliver(struct trace *trace, const struct options *options);
 
 /* Say why there can be no pass, if that is so. What is over a limit fails all the same. */
-enum status verdict(bool over, struct strings blind);
+enum status verdict_status(bool over, struct strings blind);
 /* Hold a trace to the budgets in @options. */
 enum status judge(const struct trace *trace, const struct options *options);
 

@@ -58,7 +58,7 @@ static enum status diff_main(const struct options *options)
 	}
 	if (options->format->print_diff(stdout, &comparison))
 		return STATUS_ERROR;
-	return verdict(comparison.exceeded, comparison.blind);
+	return verdict_status(comparison.exceeded, comparison.blind);
 }
 
 const struct command diff_command = {

@@ -58,7 +58,7 @@ enum status diff_binaries(const struct options *options)
 
 	changes = compare_builds(&lists[0], &lists[1], options->tolerance);
 	printers->builds(stdout, &changes);
-	return verdict(changes.nr_over, changes.blind);
+	return verdict_status(changes.nr_over, changes.blind);
 }
 
 static enum status frames_main(const struct options *options)
@@ -79,7 +79,7 @@ static enum status frames_main(const struct options *options)
 
 	frame_list_sort(&list);
 	printers->frames(stdout, &list);
-	return list.budget == UNKNOWN ? STATUS_OK : verdict(frames_over_budget(&list), list.blind);
+	return list.budget == UNKNOWN ? STATUS_OK : verdict_status(frames_over_budget(&list), list.blind);
 }
 
 const struct command frames_command = {

@@ -142,7 +142,7 @@ static void compare_paths(struct comparison *result)
 			    pool_printf("Nothing in %s ran in either run. Check that the tests use it.",
 					result->new->paths_from));
 	else if (result->nr_ways && !result->nr_common && !gates_a_stack(result))
-		doubt(result, "The runs have no way in in common. Run the same tests in both, or take a new baseline.");
+		doubt(result, "The runs share no way in. Run the same tests in both, or take a new baseline.");
 
 	if (!result->old->cgroup != !result->new->cgroup)
 		strings_add(&result->notes,

@@ -50,7 +50,7 @@ static const char *build_id(void)
 static bool booted_without_offset(void)
 {
 	size_t len;
-	struct strings words = strings_split(read_file(proc_file("cmdline"), &len) ?: "", " \n");
+	struct strings words = strings_split(read_file(proc_file("cmdline"), &len) ?: "", "\n ");
 	bool off = false;
 
 	for (size_t i = 0; i < words.count && strcmp(words.at[i], "--"); i++) {

@@ -140,7 +140,7 @@ static void check_printers(const struct trace *trace, const struct trace *sample
 {
 	struct comparison comparison = compare_traces(sample, trace, 0);
 	struct trace parts[] = { *sample, *trace }, merged = {};
-	char *names[] = { pool_printf("sample"), pool_printf("mutant") };
+	static char *const names[] = { "sample", "mutant" };
 	char *text, *rest;
 	size_t len;
 	FILE *out = must(open_memstream(&text, &len));

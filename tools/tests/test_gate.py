@@ -92,7 +92,7 @@ class Gate(Tracer):
         self.runs(idle, idle)
         self.assertIn("Nothing in :mod:drv ran in either run", self.diff())
         self.runs(files(), idle)
-        self.assertIn("no way in in common", self.diff(status=2))
+        self.assertIn("share no way in", self.diff(status=2))
         self.save("new", "--paths=drv_*", **files())
         self.assertIn("had a different --paths", self.diff(status=2))
 

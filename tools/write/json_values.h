@@ -8,7 +8,7 @@
 
 #include "model/trace.h"
 
-json_object *new_document(void);
+struct json_object *new_document(void);
 /* This frees @root. */
 void print_document(FILE *out, json_object *root);
 
