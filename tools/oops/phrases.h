@@ -4,6 +4,7 @@
 #define STACKHOG_OOPS_PHRASES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum meaning {
 	SAYS_OVERFLOW,		/* a stack has overflowed */
@@ -18,6 +19,7 @@ enum meaning {
 	SAYS_CPU,
 	SAYS_PID,
 	SAYS_COMM,		/* the task's name and the kernel's release follow */
+	SAYS_SLEEPER,		/* the call trace is of a task that is not running */
 	SAYS_TRACE,		/* the rows begin */
 	SAYS_ENTER,		/* the rows of a stack begin */
 	SAYS_LEAVE,		/* the rows of a stack end */
@@ -38,5 +40,8 @@ struct statement {
  * only at the start of a message, and so not when they come @after_prose.
  */
 const char *scan_phrase(const char *p, bool after_prose, struct statement *statement);
+
+/* Count the bytes of @line that are in phrases, so that a damaged one is worth mending. */
+size_t phrase_bytes(const char *line);
 
 #endif
