@@ -33,6 +33,22 @@ asflags-y := $(includes)
 ccflags-y := $(includes) $(arch-flags) -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt' \
 	     -DSTACKHOG_VERSION='"$(shell cat $(src)/VERSION)"'
 
+# Distributions bring newer interfaces to older kernels, so module/compat.h goes by what the
+# headers have. $(call probe,NAME,PATTERN,FILES) defines HAS_NAME if a file has the pattern.
+probe = $(shell grep -Eqs '$2' $3 && echo -DHAS_$1)
+ftrace_h := $(addprefix $(srctree)/include/linux/,ftrace.h ftrace_regs.h)
+sched_h := $(srctree)/include/linux/sched.h
+
+ccflags-y += $(call probe,FTRACE_REGS,struct ftrace_regs,$(ftrace_h))
+ccflags-y += $(call probe,FTRACE_REGS_SP,ftrace_regs_get_stack_pointer,$(ftrace_h))
+ccflags-y += $(call probe,RECURSION_SAFE,FTRACE_OPS_FL_RECURSION_SAFE,$(ftrace_h))
+ccflags-y += $(call probe,SET_FILTER_IPS,ftrace_set_filter_ips,$(ftrace_h))
+ccflags-y += $(call probe,FREE_FILTER,\<ftrace_free_filter\>,$(objtree)/Module.symvers)
+ccflags-y += $(call probe,PRIVATE_STATE,\<__state;,$(sched_h))
+ccflags-y += $(call probe,RET_STACK_ARRAY,struct ftrace_ret_stack\s+\*ret_stack;,$(sched_h))
+ccflags-y += $(call probe,KRETPROBE_LIST,\<kretprobe_instances;,$(sched_h))
+ccflags-y += $(call probe,SWITCH_STATE,int prev_state,$(srctree)/include/trace/events/sched.h)
+
 # The hook must not hook itself.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
 

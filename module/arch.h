@@ -55,6 +55,9 @@
  *	A return address without its signature or mode bits.
  * bool arch_may_read(unsigned long address)
  *	False where even copy_from_kernel_nofault() would crash.
+ * unsigned long arch_stack_floor(unsigned long address, unsigned long top)
+ *	@address is just above the end-of-stack marker of a task's stack, or of a copy. Skip
+ *	whatever else the kernel has kept there, which is no use of the stack.
  * enum flow arch_call_before(unsigned long address, unsigned long *target)
  *	code_call_before(), for an architecture whose decoder cannot answer that alone.
  * int arch_frame_shift(const struct frame_layout *layout)

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What the kernel must offer, and every check of its version. The rest of the
+ * What the kernel must offer, and every difference between its versions. The rest of the
  * code is written for the newest kernel.
+ *
+ * The versions in the comments are upstream's. A distribution's kernel may have a change
+ * under an older number, so the tests are of features. Kbuild defines the HAS_ macros.
  */
 #ifndef STACKHOG_COMPAT_H
 #define STACKHOG_COMPAT_H
@@ -44,12 +47,17 @@
  * Before 5.11 a callback takes pt_regs, and ftrace wraps it in recursion protection unless
  * a flag says that it has its own.
  */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 11, 0)
+#ifndef HAS_FTRACE_REGS
 #define ftrace_regs pt_regs
+#endif
+#ifdef HAS_RECURSION_SAFE
 #define COMPAT_OPS_FLAGS FTRACE_OPS_FL_RECURSION_SAFE
-#define in_hardirq() in_irq()
 #else
 #define COMPAT_OPS_FLAGS 0
+#endif
+
+#ifndef in_hardirq
+#define in_hardirq() in_irq()
 #endif
 
 /* 6.13 hid the members of ftrace_regs behind this macro, and some stable kernels followed. */
@@ -57,32 +65,40 @@
 #define arch_ftrace_regs(fregs) (fregs)
 #endif
 
-/* The stack pointer that ftrace passes, or 0 if it passes none. */
-static __always_inline unsigned long compat_ftrace_sp(struct ftrace_regs *fregs)
-{
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 2, 0) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
-	return ftrace_regs_get_stack_pointer(fregs);
+/* The stack pointer that ftrace passes to an ops with COMPAT_SP_FLAGS, or 0 if it passes none. */
+#if defined(HAS_FTRACE_REGS_SP) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
+#define COMPAT_SP_FLAGS 0
+#define compat_ftrace_sp(fregs) ftrace_regs_get_stack_pointer(fregs)
 #elif defined(CONFIG_DYNAMIC_FTRACE_WITH_REGS)
-	return fregs ? kernel_stack_pointer((struct pt_regs *)fregs) : 0;
+#define COMPAT_SP_FLAGS FTRACE_OPS_FL_SAVE_REGS
+#define compat_ftrace_sp(fregs) ((fregs) ? kernel_stack_pointer((struct pt_regs *)(fregs)) : 0)
 #else
-	return 0;
+#define COMPAT_SP_FLAGS 0
+#define compat_ftrace_sp(fregs) 0UL
 #endif
-}
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 14, 0)
-#define compat_task_state(task) READ_ONCE((task)->state)
-#else
-#include <linux/panic_notifier.h>
+/* 5.14 renamed a task's state, and gave the panic notifiers a header. */
+#ifdef HAS_PRIVATE_STATE
 #define compat_task_state(task) READ_ONCE((task)->__state)
+#else
+#define compat_task_state(task) READ_ONCE((task)->state)
+#endif
+#if __has_include(<linux/panic_notifier.h>)
+#include <linux/panic_notifier.h>
 #endif
 
 /* Before 5.15, what is printed in NMI goes to a small buffer that one oops can fill. */
-#define compat_printk_may_drop() (LINUX_VERSION_CODE < KERNEL_VERSION(5, 15, 0) && in_nmi())
+#define compat_printk_may_drop() (IS_ENABLED(CONFIG_PRINTK_NMI) && in_nmi())
 
 /* 5.18 added an argument to the sched_switch tracepoint, and added ftrace_set_filter_ips(). */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 18, 0)
+#ifdef HAS_SWITCH_STATE
+#define COMPAT_SWITCH_REST(next) __compat_list(next, unsigned int prev_state)
+#define __compat_list(...) __VA_ARGS__
+#else
 #define COMPAT_SWITCH_REST(next) next
+#endif
 
+#ifndef HAS_SET_FILTER_IPS
 static inline int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *ips,
 					unsigned int count, int remove, int reset)
 {
@@ -93,18 +109,16 @@ static inline int ftrace_set_filter_ips(struct ftrace_ops *ops, unsigned long *i
 		err = ftrace_set_filter_ip(ops, ips[i], remove, reset && !i);
 	return err;
 }
-#else
-#define COMPAT_SWITCH_REST(next) __compat_list(next, unsigned int prev_state)
-#define __compat_list(...) __VA_ARGS__
 #endif
 
 /* ftrace_free_filter() is not exported before 6.2. Emptying a filter frees it too. */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
+#ifndef HAS_FREE_FILTER
 #define ftrace_free_filter(ops) \
 	(ftrace_set_filter(ops, NULL, 0, 1), ftrace_set_notrace(ops, NULL, 0, 1))
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
+/* 6.4 split a module's memory by type. */
+#ifndef for_class_mod_mem_type
 #define compat_text_base(mod) ((mod)->core_layout.base)
 #define compat_text_size(mod) ((mod)->core_layout.text_size)
 #define compat_init_base(mod) ((mod)->init_layout.base)
@@ -132,7 +146,8 @@ static inline size_t compat_module_size(const struct module *mod)
 
 /*
  * Before 6.8, each direct call after the 8192nd rehashes all the others and leaks the old
- * table. Hooking the whole kernel that way would use up the machine's memory.
+ * table. Hooking the whole kernel that way would use up the machine's memory. No header
+ * shows that change, so this one test has to go by the version.
  */
 #if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 8, 0) && \
 	defined(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS)
@@ -231,11 +246,11 @@ static inline unsigned long compat_next_graph_return(int *cursor)
 	if (!current->ret_stack)
 		return 0;
 	*cursor = min(*cursor, current->curr_ret_stack);
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 11, 0)
+#ifdef HAS_RET_STACK_ARRAY
 	if (*cursor >= 0)
 		return current->ret_stack[(*cursor)--].ret;
 #else
-	/* The low ten bits of an entry's last word give the distance back to its start. */
+	/* From 6.11, the low ten bits of an entry's last word lead back to its start. */
 	if (*cursor > 0) {
 		int length = current->ret_stack[--*cursor] & GENMASK(9, 0);
 
@@ -258,7 +273,7 @@ static inline unsigned long compat_next_probe_return(struct llist_node **cursor)
 	*cursor = *cursor ? (*cursor)->next : current->rethooks.first;
 	if (*cursor)
 		return container_of(*cursor, struct rethook_node, llist)->ret_addr;
-#elif defined(CONFIG_KRETPROBES) && LINUX_VERSION_CODE >= KERNEL_VERSION(5, 11, 0)
+#elif defined(CONFIG_KRETPROBES) && defined(HAS_KRETPROBE_LIST)
 	*cursor = *cursor ? (*cursor)->next : current->kretprobe_instances.first;
 	if (*cursor)
 		return (unsigned long)container_of(*cursor, struct kretprobe_instance,

@@ -45,6 +45,13 @@ equal "it gives the callback's record" "$(rows | head -n 7 | cut -d ' ' -f 1,2)"
 check "by a direct call" is_direct target
 check "and by nothing else" has_hooks target 1
 
+if [ "$MACHINE" = riscv64 ]; then
+	trace temporaries
+	equal "t2 to t6 reach the traced function" "$(fact count) $(first_rows 1)" "0 does_nothing"
+else
+	skip "t2 to t6 reach the traced function" "only riscv64 has them"
+fi
+
 for rival in "1 a direct call" "2 a live patch"; do
 	what=${rival#* }
 	load $ONLY_TEST

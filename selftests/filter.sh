@@ -63,6 +63,20 @@ visit successor
 equal "but not for the next one at its addresses" "$(rows | grep -c '^successor_inner ')" 1
 must set_to through ""
 
+# The functions of the test module that a file of tracefs lists.
+listed_in() {
+	grep -F '[stackhog_test]' "$TRACING/$1" | awk '/^[a-z_]/ && !/^__ftrace_invalid/ { print $1 }' | sort
+}
+if [ -r "$TRACING/enabled_functions" ]; then
+	must set_to stack_trace_filter :mod:stackhog_test
+	listed_in available_filter_functions >"$TMP/sites"
+	listed_in enabled_functions >"$TMP/hooked"
+	check "ftrace lists the module's sites" grep -qx target "$TMP/sites"
+	check ":mod: hooks every one of them" diff "$TMP/sites" "$TMP/hooked"
+else
+	skip ":mod: hooks every site that ftrace lists" "tracefs is not mounted"
+fi
+
 must set_to enabled 0
 seq 700 | sed 's/^/:mod:module_number_/' >"$TMP/list"
 dd if="$TMP/list" of="$HOG/stack_trace_filter" bs=4096 2>/dev/null

@@ -40,17 +40,25 @@ remove_probes() {
 	echo -:stackhog/plain_d >>"$TRACING/kprobe_events"
 }
 
-# Linux 5.10 keeps the address that a kretprobe has replaced where no module can reach it.
+# Linux 5.10 keeps the address that a kretprobe has replaced where no module can reach it. The
+# unwinder of x86-64 finds it only from 5.16, or with a backport. That renamed the trampoline.
+out_of_reach() {
+	case $MACHINE-$(uname -r) in
+	*-5.10.*) ;;
+	x86_64-5.1[1-5].*) grep -q ' kretprobe_trampoline$' /proc/kallsyms ;;
+	*) return 1 ;;
+	esac
+}
+
 check_probed() {
 	trace plain
-	case $(uname -r) in
-	5.10.*)
+	if out_of_reach; then
 		equal "$1: an address out of reach makes it approximate" "$(trailer sizes)" approximate
 		check "$1: with a warning" has '^# warning: '
 		check "$1: the table adds up" adds_up
-		;;
-	*) chain_is_right "$1" plain ;;
-	esac
+	else
+		chain_is_right "$1" plain
+	fi
 }
 
 undo stop_graph

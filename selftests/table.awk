@@ -43,7 +43,7 @@ function finish() {
 		complain("its location is " $4)
 	if ($4 ~ /^(return_to_handler|_*kretprobe_trampoline|arch_rethook_trampoline)\+/)
 		complain("it is a return trampoline")
-	if ($4 ~ /^(ftrace_(regs_)?call(er)?|hook_callback|arch_direct_trampoline)\+/)
+	if ($4 ~ /^(ftrace_(regs_)?call(er)?|ftrace_ool_stub[a-z_]*|hook_callback|arch_direct_trampoline)\+/)
 		complain("it is the tracer's")
 	held = $3
 	rest = $2 - $3

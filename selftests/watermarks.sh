@@ -30,6 +30,14 @@ check "the list has a header" has '^# *used *size *pid *comm$'
 equal "and the deepest first" "$(awk '!/^#/ && $3 > 0 { print $1 }' "$TABLE")" \
 	"$(awk '!/^#/ && $3 > 0 { print $1 }' "$TABLE" | sort -rn)"
 
+if [ "$MACHINE" = ppc64le ]; then
+	must scenario patched
+	equal "a live patch's notes at the end of the stack are not use" \
+		"$(line_of $$ | awk '{ print ($1 < $2 - 1024) }')" 1
+else
+	skip "a live patch's notes at the end of the stack are not use" "only ppc64le keeps any"
+fi
+
 before=$(total 3)
 must scenario stop
 check "a task that exits is kept" poll 10 has_line "-$pid"

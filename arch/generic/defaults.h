@@ -73,6 +73,10 @@ static inline bool arch_may_read(unsigned long address)
 }
 #endif
 
+#ifndef arch_stack_floor
+#define arch_stack_floor(address, top) (address)
+#endif
+
 #ifndef arch_frame_shift
 static inline int arch_frame_shift(const struct frame_layout *layout)
 {
@@ -144,7 +148,9 @@ static inline bool follows_call(unsigned long address)
 
 #ifndef arch_hook_sp
 /* Ask ftrace for registers. If it has none to pass, the depth includes ftrace's own frame. */
-#define ARCH_OPS_FLAGS FTRACE_OPS_FL_SAVE_REGS_IF_SUPPORTED
+#ifndef ARCH_OPS_FLAGS
+#define ARCH_OPS_FLAGS COMPAT_SP_FLAGS
+#endif
 
 static __always_inline unsigned long arch_hook_sp(struct ftrace_regs *fregs)
 {

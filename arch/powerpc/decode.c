@@ -45,9 +45,10 @@ static void decode_frame(u32 word, struct decoder *decoder, struct instruction *
 		   (word & 0xfc1f07ff) == 0x7c010378) {		/* mr r1, rN */
 		insn->sp = SP_RESTORED;
 	} else if ((word & 0xfc1fffff) == 0x7c0802a6) {		/* mflr */
-		decoder->link = 1 + RT(word);
+		/* __builtin_return_address() makes a second copy, so keep a set of registers. */
+		decoder->link |= BIT(RT(word));
 	} else if ((word & 0xfc1f0003) == 0xf8010000) {		/* std rN, D(r1) */
-		insn->links = decoder->link == 1 + RT(word);
+		insn->links = decoder->link & BIT(RT(word));
 	}
 }
 

@@ -17,6 +17,14 @@
 #define arch_irq_stack arch_irq_stack
 bool arch_irq_stack(const struct position *at, struct stack *stack);
 
+/* Where the compiler leaves two nops at a function's entry, ftrace's site is the second. */
+#if defined(CONFIG_ARCH_USING_PATCHABLE_FUNCTION_ENTRY) && !defined(CONFIG_PPC_FTRACE_OUT_OF_LINE)
+#define arch_ftrace_site(callsite) ((callsite) + MCOUNT_INSN_SIZE)
+#endif
+
+#define arch_stack_floor arch_stack_floor
+unsigned long arch_stack_floor(unsigned long address, unsigned long top);
+
 #define arch_hook_sp(fregs) (((struct pt_regs *)(fregs))->gpr[1])
 
 static __always_inline void arch_position(struct position *at, struct ftrace_regs *fregs)

@@ -5,7 +5,10 @@
  * Context: the CPU is claimed.
  */
 
+#include <linux/magic.h>
+
 #include "arch.h"
+#include "stubs.h"
 
 /* The offset of the saved registers in an exception's frame. Older kernels use another name. */
 #ifndef STACK_INT_FRAME_REGS
@@ -37,8 +40,11 @@ bool arch_walk(struct capture *capture, const struct position *at, const struct 
 		if (!stack_spans(stack, sp + 1, next, STACK_FRAME_MIN_SIZE))
 			return stack->top - sp <= STACK_INT_FRAME_SIZE + STACK_FRAME_MIN_SIZE;
 		if (regs) {
-			capture_add(capture, ENTRY_INTERRUPTED, saved_reg(regs, nip), stack->top - next);
-			capture_add(capture, ENTRY_LINK_REGISTER, saved_reg(regs, link), 0);
+			struct position interrupted;
+
+			interrupted_at(&interrupted, regs);
+			capture_add(capture, ENTRY_INTERRUPTED, interrupted.ip, stack->top - next);
+			capture_add(capture, ENTRY_LINK_REGISTER, interrupted.parent, 0);
 		} else {
 			capture_add(capture, ENTRY_FRAME, stack_word(next + ARCH_SLOT_OFFSET),
 				   stack->top - next);
@@ -64,4 +70,17 @@ bool arch_irq_stack(const struct position *at, struct stack *stack)
 	 * new ones.
 	 */
 	return is_kernel_addr(at->sp) && aligned_stack(at->sp, stack);
+}
+
+/*
+ * Each call of a live-patched function puts three words at the end of the task's stack. The
+ * last of them is another end-of-stack marker, and they stay after the call has returned.
+ */
+unsigned long arch_stack_floor(unsigned long address, unsigned long top)
+{
+	const unsigned int note = 3 * sizeof(long);
+
+	while (address + note <= top && stack_word(address + note - sizeof(long)) == STACK_END_MAGIC)
+		address += note;
+	return address;
 }

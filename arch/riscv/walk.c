@@ -8,16 +8,40 @@
 
 #include "arch.h"
 
+/*
+ * Whether a call that was made with these values of sp and s0 came from exception entry code.
+ * A module cannot recognise that code by its address. But its sp points at the saved
+ * registers, and s0 holds the interrupted stack pointer, or on the way out the previous mode.
+ */
+static bool from_entry_code(unsigned long sp, unsigned long s0, const struct stack *stack,
+			    struct position *interrupted)
+{
+	return arch_saved_regs(sp, stack, interrupted) && (s0 == interrupted->sp || s0 == SR_PP);
+}
+
 bool arch_walk(struct capture *capture, const struct position *at, const struct stack *stack)
 {
-	unsigned long fp = at->fp, low = at->sp, link = 0;
+	unsigned long fp = at->fp, sp = at->sp;
 
 	/* The traced function has no frame yet, so its return address is not in the chain. */
 	capture_add(capture, ENTRY_LINK, at->parent, capture->origin.depth);
-	while (stack_spans(stack, low, fp - 16, 16)) {
-		unsigned long caller = stack_word(fp - 8), next = stack_word(fp - 16);
+	while (capture->origin.stack == IRQ_STACK || sp != (unsigned long)task_pt_regs(current)) {
+		unsigned long caller, next, link = 0;
 		struct position interrupted;
 
+		if (from_entry_code(sp, fp, stack, &interrupted)) {
+			sp = interrupted.sp;
+			fp = interrupted.fp;
+			link = interrupted.parent;
+			capture_add(capture, ENTRY_INTERRUPTED, interrupted.ip, stack->top - sp);
+			capture_add(capture, ENTRY_LINK_REGISTER, link, 0);
+		}
+		if (!stack_spans(stack, sp, fp - 16, 16))
+			return sp == (capture->origin.stack == IRQ_STACK ?
+				      stack->top : (unsigned long)task_pt_regs(current));
+
+		caller = stack_word(fp - 8);
+		next = stack_word(fp - 16);
 		/*
 		 * With some compilers a leaf function saves only s0, in the place where ra
 		 * would be. Its caller's address is then still in the link register.
@@ -27,25 +51,8 @@ bool arch_walk(struct capture *capture, const struct position *at, const struct 
 			caller = link;
 		}
 		capture_add(capture, ENTRY_FRAME, caller, stack->top - fp);
-		link = 0;
-		low = fp;
-		if (capture->origin.stack == TASK_STACK && fp == (unsigned long)task_pt_regs(current))
-			return true;
-
-		/*
-		 * A module cannot recognise exception entry code by its address. But that
-		 * code calls its handler with s0 set to the interrupted stack pointer.
-		 */
-		if (arch_saved_regs(fp, stack, &interrupted) && next == interrupted.sp) {
-			low = interrupted.sp;
-			link = interrupted.parent;
-			next = interrupted.fp;
-			capture_add(capture, ENTRY_INTERRUPTED, interrupted.ip, stack->top - low);
-			capture_add(capture, ENTRY_LINK_REGISTER, link, 0);
-		}
+		sp = fp;
 		fp = next;
 	}
-	if (capture->origin.stack == IRQ_STACK)
-		return low == stack->top;
-	return low == (unsigned long)task_pt_regs(current);
+	return true;
 }

@@ -12,6 +12,8 @@
 
 #define CALL_REL32	0xe8
 #define JMP_REL32	0xe9
+#define JNE_REL8	0x75
+#define REX_B		0x41
 #define INT3		0xcc
 #define ENDBR_BYTES	4
 
@@ -46,6 +48,23 @@ static unsigned long past_accounting(unsigned long target)
 	return target;
 }
 
+/*
+ * Against Indirect Target Selection, the kernel turns an indirect call into a direct one to a
+ * thunk that it makes on the spot. That has no symbol and does not count as text. It is a
+ * `jmp *%reg` and an int3, and under paranoid FineIBT a jne comes first.
+ */
+static bool is_its_thunk(unsigned long target)
+{
+	u8 bytes[6];
+	const u8 *code = bytes;
+
+	if (!IS_ENABLED(CONFIG_MITIGATION_ITS) || !read_code(bytes, target, sizeof(bytes)))
+		return false;
+	code += code[0] == JNE_REL8 ? 2 : 0;
+	code += code[0] == REX_B;
+	return code[0] == 0xff && (code[1] & 0xf8) == 0xe0 && code[2] == INT3;
+}
+
 enum flow arch_call_before(unsigned long address, unsigned long *target)
 {
 	u8 code[8] = {};
@@ -62,6 +81,8 @@ enum flow arch_call_before(unsigned long address, unsigned long *target)
 		*target = past_accounting(*target);
 		return FLOW_CALL;
 	}
+	if (end[-5] == CALL_REL32 && is_its_thunk(*target))
+		return FLOW_CALL_INDIRECT;
 	for (length = 2; length <= 7; length++)
 		if (indirect_call_length(end - length) == length)
 			return FLOW_CALL_INDIRECT;

@@ -89,6 +89,7 @@ static void add_hidden_caller(struct capture *capture, struct pt_regs *regs,
 	unsigned long ip = saved_reg(regs, ip), sp = saved_reg(regs, sp), bp = saved_reg(regs, bp);
 	unsigned long caller, target;
 	enum flow flow;
+	bool copy;
 
 	if (bp == sp || !stack_spans(stack, stack->base, sp, 2 * sizeof(long)))
 		return;
@@ -96,7 +97,9 @@ static void add_hidden_caller(struct capture *capture, struct pt_regs *regs,
 		sp += sizeof(long);
 	caller = stack_word(sp);
 	flow = arch_call_before(caller, &target);
-	if (flow == FLOW_CALL && ip - target < PAGE_SIZE)
+	/* A function that does have a frame may keep a copy of its return address in it. */
+	copy = stack_spans(stack, sp, bp, 2 * sizeof(long)) && stack_word(bp + sizeof(long)) == caller;
+	if (flow == FLOW_CALL && ip - target < PAGE_SIZE && !copy)
 		capture_add(capture, ENTRY_FRAME, caller, stack->top - sp - sizeof(long));
 	else if (flow == FLOW_CALL || flow == FLOW_CALL_INDIRECT)
 		capture->guessed = true;

@@ -13,9 +13,8 @@
 #include "base/code_ranges.h"
 #include "base/lock.h"
 
-/* How far to look for ftrace's code: from the start of text, and around its API. */
-#define ENTRY_CODE_REACH	SZ_1M
-#define LIST_CODE_REACH		SZ_32K
+/* Each part of ftrace's code is in one file, and so within this distance of any of the rest. */
+#define FILE_REACH SZ_32K
 
 struct extent kernel_text __read_mostly, module_text __read_mostly;
 
@@ -24,9 +23,19 @@ struct extent kernel_text __read_mostly, module_text __read_mostly;
 static struct extent tracer[NR_TRAMPOLINES + 14];
 static unsigned int nr_tracer = OWN_TEXT;
 
-static const char *const ftrace_code[] = {
-	"ftrace_*caller*", "ftrace_*call", "ftrace_common*", "_mcount",
-	"*ftrace_ops_list_func", "ftrace_ops_no_ops", "ftrace_ops_test", "call_direct_funcs",
+/* The architecture's entry code, and the labels in it that mean nothing anywhere else. */
+static const char *const entry_code[] = {
+	"ftrace_*caller*", "ftrace_*call", "ftrace_common*", "_mcount", NULL
+};
+
+static const char *const entry_labels[] = {
+	"ftrace_call_graph", "ftrace_epilogue", "ftrace_stub", "ftrace_no_trace",
+	"end_graph_tracer", "end", NULL
+};
+
+/* The code that calls each of several callbacks in turn. */
+static const char *const list_code[] = {
+	"*ftrace_ops_list_func", "ftrace_ops_no_ops", "ftrace_ops_test", "call_direct_funcs", NULL
 };
 
 static bool __init is_kernel_symbol(struct symbol *symbol, unsigned long address)
@@ -46,31 +55,36 @@ static unsigned long __init find_text_start(struct symbol *symbol)
 	return known;
 }
 
-static bool __init is_ftrace_code(const char *name)
+static bool __init is_one_of(const char *const *globs, const char *name)
 {
-	unsigned int i;
+	for (; *globs; globs++)
+		if (glob_match(*globs, name))
+			return true;
+	return false;
+}
 
+static bool __init is_ftrace_code(const char *const *globs, const char *name)
+{
 	if (!strstr(name, "ftrace_") && !strstr(name, "call_direct") && !strstr(name, "_mcount"))
 		return false;
 	/* These patch the calls; they are not on the way of one. */
 	if (strstr(name, "able_") || strstr(name, "make_") || strstr(name, "modify_"))
 		return false;
-	for (i = 0; i < ARRAY_SIZE(ftrace_code); i++)
-		if (glob_match(ftrace_code[i], name))
-			return true;
-	return false;
+	return is_one_of(globs, name);
 }
 
-static void __init find_ftrace_code(struct symbol *symbol, struct extent rest)
+static void __init find_ftrace_code(struct symbol *symbol, const char *const *globs,
+				    struct extent rest)
 {
 	while (symbol_next(symbol, &rest)) {
 		struct extent *last = &tracer[nr_tracer - 1];
+		bool follows = last->start + last->size == symbol->range.start;
 
-		if (!is_ftrace_code(symbol->name))
+		if (!is_ftrace_code(globs, symbol->name) &&
+		    !(follows && is_one_of(entry_labels, symbol->name)))
 			continue;
-		/* It is all in one file. */
-		rest.size = min_t(unsigned long, rest.size, 2 * LIST_CODE_REACH);
-		if (last->start + last->size == symbol->range.start)
+		rest.size = min_t(unsigned long, rest.size, 2 * FILE_REACH);
+		if (follows)
 			last->size += symbol->range.size;
 		else if (nr_tracer < ARRAY_SIZE(tracer))
 			tracer[nr_tracer++] = symbol->range;
@@ -91,8 +105,9 @@ void __init code_ranges_init(void)
 
 	tracer[nr_tracer++] = (struct extent){ (unsigned long)compat_text_base(THIS_MODULE),
 					      compat_text_size(THIS_MODULE) };
-	find_ftrace_code(&scratch, (struct extent){ kernel_text.start, ENTRY_CODE_REACH });
-	find_ftrace_code(&scratch, (struct extent){ api - LIST_CODE_REACH, 2 * LIST_CODE_REACH });
+	/* The entry code comes early in the text, but how early depends on the linker script. */
+	find_ftrace_code(&scratch, entry_code, kernel_text);
+	find_ftrace_code(&scratch, list_code, (struct extent){ api - FILE_REACH, 2 * FILE_REACH });
 }
 
 /* module_text only grows, and at no moment loses what it held. */

@@ -199,8 +199,9 @@ unsigned int stack_watermark(const void *base, bool *damaged)
 	if (*damaged)
 		return THREAD_SIZE;
 
+	at = arch_stack_floor(at + sizeof(long), top);
 	/* Every exit pays for this, so take four words at a time while they are all zero. */
-	for (at += sizeof(long); at + 4 * sizeof(long) <= top; at += 4 * sizeof(long))
+	for (; at + 4 * sizeof(long) <= top; at += 4 * sizeof(long))
 		if (stack_word(at) | stack_word(at + sizeof(long)) |
 		    stack_word(at + 2 * sizeof(long)) | stack_word(at + 3 * sizeof(long)))
 			break;

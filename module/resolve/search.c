@@ -157,7 +157,8 @@ static enum fit fit_of(struct search *search, unsigned long address)
 	return symbol_starts_at(&resolver->callee, target) ? ANY_CALL : MAY_LEAD_HERE;
 }
 
-static bool take_best_word(struct search *search)
+/* The entry of the word that is most likely the last row's return address, or 0. */
+static unsigned int best_word(struct search *search)
 {
 	const unsigned long *words = search->capture->stack_dump_trace;
 	unsigned int depth = search->depth, best = 0, i;
@@ -185,6 +186,33 @@ static bool take_best_word(struct search *search)
 			best_fit = fit;
 		}
 	}
+	return best;
+}
+
+/*
+ * A guessed row was put just above the word that gave its address, as if a return address
+ * were the highest word of a frame. Where prologues are exact, its own return address and
+ * its prologue tell where it really is, and the rows above it then come out right.
+ */
+static void place_guessed_row(struct search *search)
+{
+	struct frame_layout layout;
+	unsigned int best, depth;
+
+	if (!search->named || !find_layout(search, &layout) || !layout.linked)
+		return;
+	best = best_word(search);
+	depth = depth_of(search, best) - layout.link + layout.size;
+	if (!best || depth > search->depth)
+		return;
+	search->depth = depth;
+	search->resolver->rows[search->row].depth = depth;
+}
+
+static bool take_best_word(struct search *search)
+{
+	const unsigned long *words = search->capture->stack_dump_trace;
+	unsigned int depth = search->depth, best = best_word(search);
 
 	/* The traced function may still have its return address only in the link register. */
 	if (!search->row && search->link_entry &&
@@ -196,6 +224,8 @@ static bool take_best_word(struct search *search)
 	if (!best || depth_of(search, best) <= sizeof(long))
 		return false;
 	take(search, best, ROW_GUESSED, depth_of(search, best) - sizeof(long));
+	if (ARCH_EXACT_LAYOUT)
+		place_guessed_row(search);
 	return true;
 }
 

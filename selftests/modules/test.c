@@ -23,6 +23,7 @@ CONSTANT(regs_size, sizeof(struct pt_regs));
 CONSTANT(call_bytes, CALL_BYTES);
 CONSTANT(hook_after_prologue, HOOK_AFTER_PROLOGUE);
 CONSTANT(has_canary, IS_ENABLED(CONFIG_STACKPROTECTOR));
+CONSTANT(x86_frame_pointers, IS_ENABLED(CONFIG_X86) && !IS_ENABLED(CONFIG_UNWINDER_ORC));
 CONSTANT(has_kasan, IS_ENABLED(CONFIG_KASAN));
 
 /* Every chain ends here. It has a frame, so it is deeper than its caller on any architecture. */
@@ -58,7 +59,8 @@ static const struct scenario {
 	SCENARIO(allocate, false),	SCENARIO(atomic, false),
 	SCENARIO(noio, false),		SCENARIO(nofs_scope, false),
 	SCENARIO(reclaim, false),	SCENARIO(wake, false),
-	SCENARIO(hold, false),
+	SCENARIO(hold, false),		SCENARIO(storm, false),
+	SCENARIO(temporaries, true),	SCENARIO(patched, false),
 };
 
 static int run(const char *text, const struct kernel_param *parameter)

@@ -108,6 +108,10 @@ int run_nmi(long unused);
 int run_through(long depth);
 int run_pointer(long unused);
 int run_race(long depth);
+int run_storm(long interrupts);
+
+int run_temporaries(long unused);
+int run_patched(long unused);
 
 void helper_deep(void);
 void helper_call(void (*function)(void));

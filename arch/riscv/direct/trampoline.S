@@ -20,43 +20,53 @@
 #define SITE_BYTES 8
 #endif
 
+#define FRAME_BYTES 128
+
 	.text
 
 /*
- * t1 to t6 may be overwritten at a function's entry. t0 holds the address at which the
- * traced function continues, and ra holds its own return address.
+ * t0 holds the address at which the traced function continues, and ra holds its own return
+ * address. Only t1 is free, as ftrace uses it too: Clang passes arguments to static
+ * functions in t2 to t6. So t2 is put aside before the windows are tested.
  */
 .macro return_if_in_window n
+	asm_per_cpu t1, stackhog_cpu, t2
 	ld	t2, WINDOW_LOW(\n)(t1)
-	ld	t3, WINDOW_SPAN(\n)(t1)
+	ld	t1, WINDOW_SPAN(\n)(t1)
 	sub	t2, sp, t2
-	bgeu	t2, t3, 1f
-	jr	t0
+	addi	t2, t2, FRAME_BYTES
+	bgeu	t2, t1, 1f
+	return
 1:
 .endm
 
+.macro return
+	ld	t2, 0(sp)
+	addi	sp, sp, FRAME_BYTES
+	jr	t0
+.endm
+
 .macro each_saved op
-	.set	offset, 0
-	.irp reg, a0, a1, a2, a3, a4, a5, a6, a7, t0, t1, s0, ra
+	.set	offset, 8
+	.irp reg, a0, a1, a2, a3, a4, a5, a6, a7, t0, t3, t4, t5, t6, s0, ra
 	\op	\reg, offset(sp)
 	.set	offset, offset + 8
 	.endr
 .endm
 
 SYM_FUNC_START(arch_direct_trampoline)
-	asm_per_cpu t1, stackhog_cpu, t2
+	addi	sp, sp, -FRAME_BYTES
+	sd	t2, 0(sp)
 	return_if_in_window 0
 	return_if_in_window 1
 
-	addi	sp, sp, -96
 	each_saved sd
 	addi	a0, t0, -SITE_BYTES
 	mv	a1, ra
-	addi	a2, sp, 96
+	addi	a2, sp, FRAME_BYTES
 	mv	a3, s0
 	mv	s0, a2
 	call	hook_direct
 	each_saved ld
-	addi	sp, sp, 96
-	jr	t0
+	return
 SYM_FUNC_END(arch_direct_trampoline)

@@ -29,7 +29,8 @@ SYM_FUNC_START(arch_direct_trampoline)
 #ifdef CONFIG_X86_KERNEL_IBT
 	ANNOTATE_NOENDBR
 #endif
-#ifdef CONFIG_MITIGATION_CALL_DEPTH_TRACKING
+/* The option gained its prefix in 6.9. */
+#if defined(CONFIG_MITIGATION_CALL_DEPTH_TRACKING) || defined(CONFIG_CALL_DEPTH_TRACKING)
 	CALL_DEPTH_ACCOUNT
 #endif
 	unless_in_window 0, 1f

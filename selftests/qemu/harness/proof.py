@@ -61,7 +61,7 @@ def _compare(target: Target, guest: Guest, tally: suite.Tally) -> None:
         if int(number) and not after_entry_code and depth != size:
             seen[name].add(int(size))
             symbols[name] = symbol
-        after_entry_code = name.startswith(("asm_", "el1h_64_"))
+        after_entry_code = name.startswith(("asm_", "el1h_64_", "irq_call"))
 
     fixed = [name for name in seen
              if compiled.get(name) and None not in compiled[name]]

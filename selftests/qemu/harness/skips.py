@@ -81,6 +81,11 @@ EXPECTED = [
          lambda run: run.config("debug")),
 
     # What the architecture lacks.
+    Skip("direct.sh", "t2 to t6 reach the traced function", "only riscv64",
+         lambda run: not run.on("riscv")),
+    Skip("watermarks.sh",
+         "a live patch's notes at the end of the stack are not use",
+         "only ppc64le", lambda run: not run.on("powerpc")),
     Skip("irq_stacks.sh", "calls in NMI are counted", "only x86",
          lambda run: not run.on("x86")),
     Skip("hard_cases.sh", "a stripped module is warned of", "relocations",
