@@ -17,7 +17,7 @@ core += main
 
 # arch/<name>/objects.mk sets arch-y if it suits the kernel's configuration.
 # STACKHOG_ARCH=generic builds what an architecture without a folder gets.
-arch := $(or $(STACKHOG_ARCH),$(SRCARCH))
+arch := $(or $(STACKHOG_ARCH),$(if $(CONFIG_X86_32),i386),$(SRCARCH))
 arch-y :=
 arch-flags :=
 -include $(src)/arch/$(arch)/objects.mk
@@ -25,7 +25,7 @@ ifeq ($(strip $(arch-y)),)
 arch := generic
 endif
 
-stackhog-y := $(core:%=module/%.o) $(arch-y:%=arch/$(arch)/%)
+stackhog-y := $(core:%=module/%.o) $(subst $(arch)/../,,$(arch-y:%=arch/$(arch)/%))
 stackhog-y += arch/generic/kernel_code.o $(addprefix arch/decode/,frames.o sizes.o calls.o)
 
 includes := -I$(src)/module -I$(src)/arch/$(arch)

@@ -26,6 +26,11 @@
  * ARCH_SPARE_STACK	1 if there is an arch_call_on_stack()
  * ARCH_DIRECT		1 if there is an arch_direct_trampoline()
  *
+ * Once, as the module loads:
+ *
+ * void arch_init(const struct extent *text)
+ *	@text goes from the start of the kernel's code into its read-only data.
+ *
  * Inline, on the traced stack, which may be all but full:
  *
  * unsigned long arch_hook_sp(struct ftrace_regs *fregs)

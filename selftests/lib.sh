@@ -304,7 +304,7 @@ trailer() {
 walks() {
 	[ "$STACKHOG_SEARCHES" != 1 ] || return 1
 	case $MACHINE in
-	x86_64 | aarch64 | riscv64 | ppc64le | microblaze*) ;;
+	x86_64 | aarch64 | riscv64 | ppc64le | armv7l | i?86 | s390x | microblaze*) ;;
 	*) return 1 ;;
 	esac
 }

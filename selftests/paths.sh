@@ -38,7 +38,7 @@ equal "a module that has not come is absent" "$(get patterns | xargs)" \
 	"stack_trace_filter hooked target paths_from absent :mod:stackhog_gate"
 must insert stackhog_gate
 check "once it has, it is hooked" grep -qx 'paths_from hooked :mod:stackhog_gate' "$HOG/patterns"
-check "its init function is a way in" grep -q '^# from: \(driver_init\|init_module\)$' "$HOG/paths"
+check "its init function is a way in" grep -q '^# from: \(gate_init\|init_module\)$' "$HOG/paths"
 
 reset
 equal "a reset forgets the paths and the functions" "$(ways)$(grep -v '^#' "$HOG/functions")" ""
@@ -84,7 +84,7 @@ equal "an interrupt's handler has its own reach" "$(line_of interrupt_frame)" \
 
 must set_to paths_from :mod:stackhog_gate
 drive wake
-if walks && [ "$(fact hook_after_prologue)" = 0 ]; then
+if walks && [ "${MACHINE#microblaze}" = "$MACHINE" ]; then
 	equal "a thread that was in the module already is followed" "$(line_of serve)" \
 		"$(line_for thread_main helper_call serve)"
 else

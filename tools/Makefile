@@ -40,6 +40,7 @@ folders := util model diff frames paste oops read elf live write write/text writ
 sources := $(sort $(wildcard $(folders:%=%/*.c)))
 # The instruction decoders, which the module has too. Their objects go under $(build)/arch.
 sources += $(sort $(patsubst ../%,%,$(wildcard ../arch/decode/*.c ../arch/*/decode.c)))
+sources += arch/arm/exidx.c
 vpath arch/%.c ..
 objects := $(sources:%.c=$(build)/%.o)
 fuzz_sources := $(filter-out cmd/main.c,$(sources)) tests/fuzz.c

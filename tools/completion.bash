@@ -71,7 +71,7 @@ _stackhog()
 		_stackhog_offer -W 'text json folded svg junit ktap prometheus' -- "$cur"
 		;;
 	--target)
-		_stackhog_offer -W 'x86_64 arm64 riscv64 armhf ppc64le' -- "$cur"
+		_stackhog_offer -W 'x86_64 arm64 riscv64 armhf ppc64le i386 s390x' -- "$cur"
 		;;
 	--modprobe | --package | --disk | --memory | --append | --timeout) ;;
 	--hook)

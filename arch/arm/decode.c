@@ -6,9 +6,10 @@
  */
 
 #include "../decode/isa.h"
+#include "unwind.h"
 
-#define LR	BIT(14)
-#define PC	BIT(15)
+#define LR	BIT(REG_LR)
+#define PC	BIT(REG_PC)
 #define ALWAYS	0xe
 #define KPROBE	0xe7f001f8
 #define BUG_TRAP 0xe7f001f2
@@ -147,6 +148,55 @@ static bool decode(const struct code *code, code_addr_t address, struct decoder 
 		decode_unconditional(word, insn);
 	}
 	return true;
+}
+
+/* Whether @word, which leaves by a register or a literal, is a return or a tail call. */
+static bool returns(u32 word, u32 before)
+{
+	return word == 0xe12fff1e || word == 0xe1a0f00e ||	/* bx lr; mov pc, lr */
+	       (word & 0xff7ff000) == 0xe51ff000 ||		/* ldr pc, [pc, #N], in a PLT */
+	       ((word & 0xfffffff0) == 0xe12fff10 && popped(before) & LR);
+}
+
+/* A load or a computation whose result goes to pc, as in a switch statement. */
+static bool writes_pc(u32 word)
+{
+	return (word & 0xfc10f000) == 0xe410f000 ||
+	       ((word & 0xfc00f000) == 0xe000f000 && (word & 0x01900000) != 0x01000000);
+}
+
+/* A conditional instruction is taken not to run, since either way leads to the caller. */
+struct step arm_next_step(const struct code *code, code_addr_t *address)
+{
+	struct step step = { STEP_UNKNOWN, 0 };
+	struct instruction insn = {};
+	struct decoder decoder = {};
+	u32 word, before = 0;
+
+	if (!read_word(code, *address, &word))
+		return step;
+	decoder.value = word != KPROBE;
+	decode(code, *address, &decoder, &insn);
+	if (insn.flow != FLOW_ONWARD)
+		read_word(code, *address - 4, &before);
+
+	if (popped(word) && !(popped(word) & BIT(REG_SP)))
+		step = (struct step){ STEP_POP, popped(word) };
+	else if (returns(word, before))
+		step.kind = STEP_RETURN;
+	else if (insn.flow == FLOW_CALL && before == PUSH_LR)	/* ftrace's */
+		step = (struct step){ STEP_ADD, 4 };
+	else if ((word & 0xfffff000) == 0xe28db000)		/* add fp, sp, #N */
+		step = (struct step){ STEP_SET_FP, ror32(word & 0xff, (word >> 7) & 30) };
+	else if (word == 0xe1a0b00d)				/* mov fp, sp */
+		step.kind = STEP_SET_FP;
+	else if (insn.flow == FLOW_CALL || insn.flow == FLOW_CALL_INDIRECT ||
+		 insn.flow == FLOW_LEAVE || insn.sp || insn.stops || insn.probed || writes_pc(word))
+		return step;
+	else
+		step = (struct step){ STEP_ADD, -insn.grow };
+	*address = insn.flow == FLOW_JUMP ? insn.target : *address + insn.length;
+	return step;
 }
 
 const struct isa isa_arm = {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * 32-bit Arm has no walker, so its frames are searched for with the help of the decoder. A
- * function calls ftrace after its prologue.
+ * 32-bit Arm is walked by its unwind tables. Without them, frames are searched for with the
+ * help of the decoder. A function calls ftrace after its prologue.
  */
 #ifndef STACKHOG_STACKHOG_ARCH_H
 #define STACKHOG_STACKHOG_ARCH_H
@@ -12,6 +12,15 @@
 #define ARCH_IRQ_STACKS		IS_ENABLED(CONFIG_IRQSTACKS)
 /* Without this option, current is found from the stack pointer, so stacks cannot be switched. */
 #define ARCH_SPARE_STACK	IS_ENABLED(CONFIG_THREAD_INFO_IN_TASK)
+
+/* The kernel defines this if it has unwind tables, and keeps each module's on a list. */
+#ifdef ELF_SECTION_UNWIND
+#define ARCH_WALKS		1
+#define ARCH_UNDOES_HOOKS	1
+
+#define arch_init arch_init
+void arch_init(const struct extent *text);
+#endif
 
 #define arch_irq_stack arch_irq_stack
 bool arch_irq_stack(const struct position *at, struct stack *stack);

@@ -42,7 +42,8 @@ struct frame_layout {
 /* An instruction set. The members are private to the decoders. */
 struct isa;
 
-extern const struct isa isa_arm, isa_arm64, isa_microblaze, isa_ppc64le, isa_x86_64;
+extern const struct isa isa_arm, isa_arm64, isa_i386, isa_microblaze, isa_ppc64le, isa_s390x;
+extern const struct isa isa_x86_64;
 /* A riscv64 frame is linked by the saved ra, or with frame pointers by s0. */
 extern const struct isa isa_riscv64, isa_riscv64_fp;
 
@@ -83,7 +84,7 @@ bool frame_during_call_unnamed(const struct code *code, code_addr_t address,
 
 /*
  * The most that a function holds, as GCC's -fstack-usage counts it, or one of the
- * two above. On x86-64 that includes its return address and the arguments that it
+ * two above. On x86 that includes its return address and the arguments that it
  * pushes. On ppc64le a function that makes no frame counts as the 32 bytes of an
  * empty one. A symbol such as foo.cold is no function: it runs in foo's frame.
  */
@@ -94,5 +95,11 @@ int frame_size_fixed(const struct code *code, code_addr_t start, size_t length);
 
 /* What it holds just before the instruction that has the byte at @offset, counted likewise. */
 int frame_size_at(const struct code *code, code_addr_t start, size_t length, size_t offset);
+
+/*
+ * If the s390x function at @address has moved its stack pointer but has yet to store the
+ * back chain there, the register that holds the chain. Otherwise -1.
+ */
+int s390x_unstored_chain(const struct code *code, code_addr_t address);
 
 #endif

@@ -43,7 +43,10 @@ static bool step(struct pass *pass)
 	if (!pass->code->isa->decode(pass->code, pass->address, &pass->decoder, &insn))
 		return false;
 
-	now->size = (int)(now->size + insn.grow) < 0 ? 0 : now->size + insn.grow;
+	if (insn.sp == SP_RELEASED || (int)(now->size + insn.grow) < 0)
+		now->size = 0;
+	else
+		now->size += insn.grow;
 	if (insn.links && !now->linked) {
 		now->linked = true;
 		now->link = now->size - insn.link_offset;

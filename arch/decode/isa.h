@@ -14,6 +14,7 @@
 enum sp_write {
 	SP_KEPT,
 	SP_RESTORED,		/* from the frame pointer, on the way out */
+	SP_RELEASED,		/* to what it was at the function's entry */
 	SP_COMPUTED,		/* to a value that only a run can tell */
 };
 

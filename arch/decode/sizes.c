@@ -106,7 +106,7 @@ static int move_sp(struct pass *pass, const struct instruction *insn)
 		pass->depth = 0;
 		pass->traced = true;
 	}
-	pass->depth += insn->grow;
+	pass->depth = insn->sp == SP_RELEASED ? 0 : pass->depth + insn->grow;
 	if (insn->align)
 		pass->depth = ((pass->depth + isa->pushed_by_call + insn->align - 1) & -insn->align) -
 			      isa->pushed_by_call;

@@ -47,6 +47,12 @@
 #define ARCH_DIRECT 0
 #endif
 
+#ifndef arch_init
+static inline void arch_init(const struct extent *text)
+{
+}
+#endif
+
 #ifndef arch_strip
 #define arch_strip(word) (word)
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * x86-64: calls, thunks and ftrace sites in the running kernel. Instructions cannot be
+ * x86: calls, thunks and ftrace sites in the running kernel. Instructions cannot be
  * decoded backwards here, so a call is recognised with the help of where it leads.
  *
  * Context: any, a crash included.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * x86-64: the length of every instruction, and what those that make frames and
+ * x86-64 and i386: the length of every instruction, and what those that make frames and
  * calls do.
  *
  * The kernel's thunks need no case of their own. A jump to a return thunk, a
@@ -55,7 +55,17 @@ static const char one_byte_forms[16][17] = {
 	"p.pp..tt......mm",
 };
 
-/* The same after 0x0f. */
+/* What stands in their place on i386, where f is a far address. */
+static char narrow_form(unsigned int opcode, char form)
+{
+	if (form != '!')
+		return form == 'r' ? '.' : form;
+	if (opcode == 0x9a || opcode == 0xea)
+		return 'f';
+	return opcode == 0x82 ? 'B' : opcode == 0xd4 || opcode == 0xd5 ? 'b' : '.';
+}
+
+/* What follows each opcode after 0x0f. */
 static const char two_byte_forms[16][17] = {
 	"mmmm!.....!.!m.B",
 	"mmmmmmmmmmmmmmmm",
@@ -80,6 +90,7 @@ static const char two_byte_forms[16][17] = {
 /* An instruction's parts. The bytes past those that could be read are zeroes. */
 struct parts {
 	u8 bytes[2 * LONGEST];
+	u8 word;		/* 8 or 4 */
 	u8 readable;
 	u8 length;
 	u8 rex;
@@ -142,6 +153,8 @@ static char take_opcode(struct parts *p)
 	for (;;) {
 		byte = take(p);
 		form = FORM(one_byte_forms, byte);
+		if (p->word == 4)
+			form = narrow_form(byte, form);
 		if (form != 'p' && form != 'r')
 			break;
 		if (p->length == LONGEST)
@@ -190,7 +203,9 @@ static unsigned int immediate_size(const struct parts *p, char form)
 	case 'q':
 		return p->rex & REX_W ? 8 : operand;
 	case 'a':
-		return p->short_address ? 4 : 8;
+		return p->short_address ? p->word / 2 : p->word;
+	case 'f':
+		return operand + 2;
 	case 't':
 		return (p->reg & 7) > 1 ? 0 : p->opcode & 1 ? operand : 1;
 	}
@@ -202,6 +217,7 @@ static bool split(const struct code *code, code_addr_t address, struct parts *p)
 	char form;
 
 	*p = (struct parts){ .readable = LONGEST, .reg = NO_REG, .rm = NO_REG, .base = NO_REG };
+	p->word = code->isa->pushed_by_call;
 	/* The last instructions of a mapping have fewer bytes after them. */
 	while (!code->read(code, address, p->bytes, p->readable))
 		if (!--p->readable)
@@ -254,12 +270,18 @@ static void decode_arithmetic(const struct parts *p, struct instruction *insn)
 		insn->sp = SP_COMPUTED;
 }
 
-/* rsp becomes register @from plus @offset. A frame that is realigned is left through r10 or r13. */
-static void decode_move(unsigned int from, s32 offset, struct instruction *insn)
+/*
+ * rsp becomes register @from plus @offset. A frame that is realigned is left through r10 or
+ * r13, and on i386 through ecx or edi.
+ */
+static void decode_move(const struct parts *p, unsigned int from, s32 offset,
+			struct instruction *insn)
 {
+	bool realigned = p->word == 8 ? from == 10 || from == 13 : from == 1 || from == 7;
+
 	if (from == RSP)
 		insn->grow = 0U - offset;
-	else if (from == RBP || (offset < 0 && (from == 10 || from == 13)))
+	else if (from == RBP || (offset < 0 && realigned))
 		insn->sp = SP_RESTORED;
 	else
 		insn->sp = SP_COMPUTED;
@@ -272,9 +294,9 @@ static void decode_wide(const struct parts *p, struct instruction *insn)
 	if ((opcode == 0x81 || opcode == 0x83) && p->rm == RSP)
 		decode_arithmetic(p, insn);
 	else if (opcode == 0x8d && p->reg == RSP)			/* lea */
-		decode_move(p->base, p->displacement, insn);
+		decode_move(p, p->base, p->displacement, insn);
 	else if ((opcode == 0x89 || opcode == 0x8b) && to == RSP)	/* mov */
-		decode_move(opcode & 2 ? p->rm : p->reg, 0, insn);
+		decode_move(p, opcode & 2 ? p->rm : p->reg, 0, insn);
 	else if ((opcode < 0x38 && (opcode & 5) == 1 && to == RSP) ||	/* add to xor */
 		 (opcode == 0x87 && (p->reg == RSP || p->rm == RSP)))	/* xchg */
 		insn->sp = SP_COMPUTED;
@@ -287,15 +309,15 @@ static void decode_frame(const struct parts *p, struct instruction *insn)
 	case 0x68:
 	case 0x6a:
 	case PUSHF:
-		insn->grow = 8;
+		insn->grow = p->word;
 		break;
 	case 0xff:
-		insn->grow = (p->reg & 7) == 6 ? 8 : 0;
+		insn->grow = (p->reg & 7) == 6 ? p->word : 0;
 		break;
 	case 0x58 ... 0x5f:
 	case 0x8f:
 	case POPF:
-		insn->grow = -8;
+		insn->grow = -p->word;
 		if (p->opcode == 0x58 + RSP && !(p->rex & REX_B))
 			insn->sp = SP_COMPUTED;
 		break;
@@ -306,7 +328,7 @@ static void decode_frame(const struct parts *p, struct instruction *insn)
 		insn->sp = SP_RESTORED;
 		break;
 	default:
-		if (p->rex & REX_W)
+		if (p->word == 4 || p->rex & REX_W)
 			decode_wide(p, insn);
 	}
 }
@@ -320,11 +342,11 @@ static void join_flags_pair(const struct code *code, code_addr_t address, struct
 {
 	struct instruction next = {};
 
-	if (insn->grow != 8 || (p->opcode != PUSHF && p->bytes[p->length] != POPF) ||
+	if (insn->grow != p->word || (p->opcode != PUSHF && p->bytes[p->length] != POPF) ||
 	    !split(code, address + insn->length, p))
 		return;
 	decode_frame(p, &next);
-	if (next.grow == -8) {
+	if (next.grow == -p->word) {
 		insn->grow = 0;
 		insn->length += p->length;
 	}
@@ -367,5 +389,11 @@ const struct isa isa_x86_64 = {
 	.decode = decode,
 	.entry_length = entry_length,
 	.pushed_by_call = 8,
+	.pushes_arguments = true,
+};
+
+const struct isa isa_i386 = {
+	.decode = decode,
+	.pushed_by_call = 4,
 	.pushes_arguments = true,
 };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * x86-64: walk with the kernel's unwinder. It is started from a pt_regs that is filled in
+ * x86: walk with the kernel's unwinder. It is started from a pt_regs that is filled in
  * to describe the traced function. That way it never meets the tracer's frames, and it
  * works even though it is running on the spare stack.
  *
@@ -53,7 +53,7 @@ static unsigned long frame_top(unsigned long bp, const struct stack *stack)
 		 */
 		if (stack_word(bp) - top <= slot - top)
 			continue;
-		if (slot - top < L1_CACHE_BYTES && IS_ALIGNED(top, 16) &&
+		if (slot - top < L1_CACHE_BYTES && IS_ALIGNED(top, 2 * sizeof(long)) &&
 		    stack_spans(stack, top, slot, sizeof(long)) &&
 		    stack_word(slot) == stack_word(bp + sizeof(long)))
 			return slot + sizeof(long);
@@ -138,10 +138,12 @@ bool arch_irq_stack(const struct position *at, struct stack *stack)
 
 	start(&walk, at);
 	info = &walk.state.stack_info;
-	if (info->type != STACK_TYPE_IRQ || !on_stack(&walk.state.stack_info, (void *)at->sp, 8))
+	if ((info->type != STACK_TYPE_IRQ && info->type != STACK_TYPE_SOFTIRQ) ||
+	    !on_stack(&walk.state.stack_info, (void *)at->sp, sizeof(long)))
 		return false;
 	stack->base = (unsigned long)info->begin;
-	stack->end = stack->base;
+	/* i386 keeps the interrupted stack pointer in the lowest word. */
+	stack->end = stack->base + (IS_ENABLED(CONFIG_X86_32) ? sizeof(long) : 0);
 	stack->top = (unsigned long)info->end;
 	return true;
 }

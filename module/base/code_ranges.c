@@ -102,6 +102,7 @@ void __init code_ranges_init(void)
 	 */
 	kernel_text.start = find_text_start(&scratch);
 	kernel_text.size = (unsigned long)_ctype - kernel_text.start;
+	arch_init(&kernel_text);
 
 	tracer[nr_tracer++] = (struct extent){ (unsigned long)compat_text_base(THIS_MODULE),
 					      compat_text_size(THIS_MODULE) };

@@ -129,8 +129,12 @@ static __always_inline void add_way(struct outlook *outlook, const struct marks 
 	const struct way *way = way_of(marks);
 	unsigned long low = paths_limit(marks, way, FULL_PATH);
 
-	/* With a filter, the calls that would show the luck to be over may go unseen. */
-	if (!marks->syscall && !(mark_is_set(marks, MARK_LUCK) && every_call_hooked))
+	/*
+	 * With a filter, the calls that would show the luck to be over may go unseen. After
+	 * a prologue they lie below the mark.
+	 */
+	if (!marks->syscall &&
+	    !(mark_is_set(marks, MARK_LUCK) && every_call_hooked && !ARCH_HOOK_AFTER_PROLOGUE))
 		low = max(low, paths_limit(marks, way, STEADY_PATH));
 	add_limit(outlook, low, sp, DUE_PATH);
 }

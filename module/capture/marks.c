@@ -44,6 +44,26 @@ bool marks_follow_jump(struct marks *marks, const struct cpu_work *work)
 	return true;
 }
 
+/*
+ * Where ftrace is called after the prologue, a function that was jumped to shows another
+ * stack pointer. If this call is one, move the way in's mark there.
+ */
+bool marks_resize_way(struct marks *marks, const struct cpu_work *work)
+{
+	struct mark *mark = &marks->at[MARK_WAY];
+	unsigned long size = mark_top(mark) - work->at.sp;
+	int jumps;
+
+	if (size > THREAD_SIZE / 4 || work->at.ip == marks->way_ip)
+		return true;
+	jumps = is_tail_call(marks->way_ip, work->at.ip, work->may_capture ? work->symbol : NULL);
+	if (jumps > 0) {
+		mark->sp = work->at.sp;
+		mark->shape.above = size;
+	}
+	return jumps >= 0;
+}
+
 /* Clear the lazy marks whose functions are plainly over, and return whether there were any. */
 bool marks_drop_returned(struct marks *marks, const struct position *at)
 {
@@ -243,6 +263,18 @@ static void mark_luck(struct watch *watch, const struct capture *capture, unsign
 	watch->marks.lazy &= ~BIT(MARK_LUCK);
 }
 
+/*
+ * Whether the way in has jumped to the function of entry @i. After a prologue, a jump that
+ * made the frame larger lands inside the window, and so is not seen.
+ */
+static bool jumped_unseen(const struct marks *marks, const struct capture *capture, unsigned int i)
+{
+	struct symbol *symbol = cpu_work()->symbol;
+
+	return ARCH_HOOK_AFTER_PROLOGUE && symbol_find(symbol, code_of(capture, i)) &&
+	       is_tail_call(marks->way_ip, symbol->range.start, symbol) > 0;
+}
+
 /* Find the way in of the captured stack, and any luck beneath it. Returns whether it has one. */
 bool marks_confirm_way(struct watch *watch, const struct capture *capture,
 		       const struct position *at)
@@ -257,7 +289,7 @@ bool marks_confirm_way(struct watch *watch, const struct capture *capture,
 	/* Another function may have been called through the same pointer since. */
 	if (capture->walked && !marks->jumped && !is_interrupted(capture, caller) &&
 	    !is_replaced(capture, 0) && (!span || span->function != marks->way))
-		caller = 0;
+		caller = caller && jumped_unseen(marks, capture, caller - 1) ? caller : 0;
 
 	marks->unknown &= ~BIT(MARK_WAY);
 	if (!caller) {

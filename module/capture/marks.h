@@ -58,6 +58,7 @@ static __always_inline void mark_way(struct marks *marks, const struct span *spa
 }
 
 bool marks_follow_jump(struct marks *marks, const struct cpu_work *work);
+bool marks_resize_way(struct marks *marks, const struct cpu_work *work);
 
 /* Clear the marks that this call shows to be over. Returns false to ask for the spare stack. */
 static __always_inline bool marks_follow_call(struct marks *marks, const struct cpu_work *work)
@@ -68,6 +69,10 @@ static __always_inline bool marks_follow_call(struct marks *marks, const struct 
 	for_each_mark(kind, marks->set, rest) {
 		const struct mark *mark = &marks->at[kind];
 
+		if (ARCH_HOOK_AFTER_PROLOGUE && kind == MARK_WAY && !marks->syscall &&
+		    at->parent == mark->parent && at->sp != mark->sp &&
+		    !marks_resize_way(marks, work))
+			return false;
 		if (at->sp < mark->sp)
 			continue;
 		if (at->sp > mark->sp || at->parent != mark->parent)

@@ -5,7 +5,7 @@
  * Context: process, without the mutex.
  */
 
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "attach/hooks.h"
 #include "base/percpu.h"

@@ -150,7 +150,7 @@ static int thread_main(void *unused)
 
 CALLS(wake, ({ wake_up_process(thread); wait_for_completion(&served); }))
 
-static int __init driver_init(void)
+static int __init gate_init(void)
 {
 	thread = kthread_run(thread_main, NULL, "stackhog_gate");
 	if (IS_ERR(thread))
@@ -159,14 +159,14 @@ static int __init driver_init(void)
 	return join_line();
 }
 
-static void __exit driver_exit(void)
+static void __exit gate_exit(void)
 {
 	helper_first_in_line = NULL;
 	kthread_stop(thread);
 }
 
-module_init(driver_init);
-module_exit(driver_exit);
+module_init(gate_init);
+module_exit(gate_exit);
 MODULE_DESCRIPTION("A driver for the tests of stackhog's gate");
 MODULE_LICENSE("GPL");
 

@@ -36,6 +36,11 @@
 #if defined(CONFIG_X86_64)
 #define READ_SP "mov %%rsp, %0"
 #define CALL_BYTES 8
+#elif defined(CONFIG_X86_32)
+#define READ_SP "mov %%esp, %0"
+#define CALL_BYTES 4
+#elif defined(CONFIG_S390)
+#define READ_SP "lgr %0, 15"
 #elif defined(CONFIG_ARM64) || defined(CONFIG_ARM)
 #define READ_SP "mov %0, sp"
 #elif defined(CONFIG_RISCV)

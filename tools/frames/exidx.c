@@ -5,82 +5,30 @@
  */
 #include "util/pool.h"
 
+#include "../arch/arm/unwind.h"
 #include "frames/depths.h"
 
-#define ENTRY_BYTES	8
-#define CANNOT_UNWIND	1
-#define COMPACT		0x80000000U
-#define FINISH		0xb0
+#define ENTRY_BYTES 8
 
-struct program {
-	const u8 *words;
-	size_t next, length;	/* in bytes */
-};
-
-/* The first byte of a word is its most significant one. */
-static unsigned int take(struct program *program)
-{
-	return program->next < program->length ? program->words[program->next++ ^ 3] : FINISH;
-}
-
-static int take_large_step(struct program *program)
-{
-	unsigned int words = 0, byte = 0x80;
-
-	for (unsigned int shift = 0; shift < 21 && (byte & 0x80); shift += 7) {
-		byte = take(program);
-		words |= (byte & 0x7f) << shift;
-	}
-	return byte & 0x80 ? DEPTH_UNTOLD : (int)(0x204 + 4 * words);
-}
-
-/* The bytes that one operation pops. Those that use a frame pointer tell nothing. */
-static int popped_by(struct program *program, unsigned int operation)
-{
-	unsigned int registers;
-
-	switch (operation) {
-	case 0x00 ... 0x3f:
-		return 4 * (operation + 1);
-	case 0x80 ... 0x8f:	/* any of r4 to r15, where bit 9 is sp */
-		registers = (operation & 15) << 8 | take(program);
-		return registers && !(registers & BIT(9)) ? 4 * (int)hweight32(registers) :
-		       DEPTH_UNTOLD;
-	case 0xa0 ... 0xaf:	/* a run from r4, and perhaps lr */
-		return 4 * ((operation & 7) + 1 + !!(operation & 8));
-	case 0xb1:		/* any of r0 to r3 */
-		return 4 * hweight32(take(program));
-	case 0xb2:
-		return take_large_step(program);
-	case 0xc8 ... 0xc9:	/* VFP registers */
-		return 8 * ((take(program) & 15) + 1);
-	case 0xd0 ... 0xd7:
-		return 8 * ((operation & 7) + 1);
-	}
-	return DEPTH_UNTOLD;
-}
-
-/* @room is how many bytes there are at @words. */
+/* @room is how many bytes there are at @words. Steps that use a frame pointer tell nothing. */
 static int run(const u8 *words, u64 room)
 {
-	struct program program = { .words = words, .length = 4 };
-	unsigned int operation, personality = take(&program);
+	struct exidx_program program;
 	int depth = 0;
 
-	if (personality == 0x81 || personality == 0x82)
-		program.length += 4 * take(&program);
-	else if (personality != 0x80)
+	if (!exidx_start(&program, words, room))
 		return DEPTH_UNTOLD;
-	if (program.length > room)
-		return DEPTH_UNTOLD;
+	for (;;) {
+		struct step step = exidx_next(&program);
+		int bytes = step.kind == STEP_ADD ? step.value : -1;
 
-	while ((operation = take(&program)) != FINISH) {
-		int bytes = popped_by(&program, operation);
-
+		if (step.kind == STEP_RETURN)
+			return depth;
+		if (step.kind == STEP_POP && !(step.value & BIT(REG_SP)))
+			bytes = 4 * hweight32(step.value);
 		if (bytes < 0 || __builtin_add_overflow(depth, bytes, &depth))
 			return DEPTH_UNTOLD;
 	}
-	return depth;
 }
 
 /* Where the 31-bit offset at @offset of @section leads. */
@@ -117,10 +65,10 @@ static void read_index(const struct image *image, struct section *index, struct 
 	for (size_t at = 0; at + ENTRY_BYTES <= index->header.sh_size; at += ENTRY_BYTES) {
 		u32 word = image_number(image, index->bytes + at + 4, 4);
 
-		if (word != CANNOT_UNWIND)
+		if (word != EXIDX_CANNOT_UNWIND)
 			*append(depths->at, depths->count) = (struct depth){
 				.address = follow(image, index, at) & ~1U,
-				.bytes = word & COMPACT ? run(index->bytes + at + 4, 4) :
+				.bytes = word & EXIDX_INLINE ? run(index->bytes + at + 4, 4) :
 					 run_at(image, &programs, follow(image, index, at + 4)),
 			};
 	}

@@ -34,10 +34,12 @@ static const struct machine machines[] = {
 		"microblaze", EM_MICROBLAZE, ELFCLASS32, ELFDATA2LSB, &isa_microblaze,
 		.dwarf_sp = 1, .relocations = { ABSOLUTE(R_MICROBLAZE_32, 32) },
 	}, {
-		"i386", EM_386, ELFCLASS32, ELFDATA2LSB, NULL, .dwarf_sp = 4,
-		.relocations = { ABSOLUTE(R_386_32, 32), RELATIVE(R_386_PC32, 32) },
+		"i386", EM_386, ELFCLASS32, ELFDATA2LSB, &isa_i386, .dwarf_sp = 4,
+		.relocations = { ABSOLUTE(R_386_32, 32), RELATIVE(R_386_PC32, 32),
+				 RELATIVE(R_386_PLT32, 32) },
 	}, {
-		"s390x", EM_S390, ELFCLASS64, ELFDATA2MSB, NULL, .dwarf_sp = 15, .cfa_bias = 160,
+		"s390x", EM_S390, ELFCLASS64, ELFDATA2MSB, &isa_s390x, .dwarf_sp = 15,
+		.cfa_bias = 160,
 		.relocations = { ABSOLUTE(R_390_64, 64), ABSOLUTE(R_390_32, 32),
 				 RELATIVE(R_390_PC32, 32) },
 	},

@@ -16,7 +16,7 @@ struct relocation_type {
 struct machine {
 	const char *name;
 	unsigned int number, class, order;	/* as in the ELF header */
-	const struct isa *isa;			/* NULL if only its tables can be read */
+	const struct isa *isa;
 	unsigned int dwarf_sp;			/* the stack pointer's number in CFI */
 	int cfa_bias;				/* how far the CFA is above a frame's top */
 	bool thumb_bit;				/* bit 0 of a function's address is a flag */

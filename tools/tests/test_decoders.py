@@ -17,7 +17,8 @@ from pathlib import Path
 from helpers import DATA, ROOT, Case
 
 UNREADABLE, DYNAMIC = -1, -2
-ISAS = ["x86_64", "arm64", "riscv64", "ppc64le", "armhf", "microblaze"]
+ISAS = ["x86_64", "arm64", "riscv64", "ppc64le", "armhf", "microblaze",
+        "i386", "s390x"]
 
 
 def words(*values):
@@ -98,7 +99,8 @@ class Decoders(Case):
         for isa, code in (("x86_64", "53 cc83ec20 4883c420 5b c3"),
                           ("arm64", words(0xd4200080, 0xd65f03c0)),
                           ("ppc64le", words(0x7fe00008, 0x4e800020)),
-                          ("armhf", words(0xe7f001f8, 0xe12fff1e))):
+                          ("armhf", words(0xe7f001f8, 0xe12fff1e)),
+                          ("s390x", "0002 0707 07fe")):
             self.assertEqual(self.ask(isa, "size", code), UNREADABLE, isa)
 
     def test_code_that_makes_no_sense(self):
@@ -117,6 +119,30 @@ class Decoders(Case):
         # rsubk r1,r5,r1
         self.assertEqual(self.ask("microblaze", "size",
                                   words(*enter, 0x14250800, *leave)), DYNAMIC)
+
+    def test_i386(self):
+        # push %ebp; mov %esp,%ebp; sub $0x20,%esp; ...; leave; ret
+        for what, body in (("inc, where x86-64 has a prefix", "48 83ec04"),
+                           ("a four-byte address", "a1 50505050 50"),
+                           ("a far call", "9a 505050505050 50")):
+            self.assertEqual(
+                self.ask("i386", "size", f"55 89e5 83ec20 {body} c9 c3"),
+                4 + 4 + 0x20 + 4, what)
+
+    def test_s390x_size_at_an_instruction(self):
+        # stmg; lay %r15,-200(%r15); brasl %r14; lmg; br %r14
+        body = "ebeff0880024 e3f0ff38ff71 c0e500001000 ebeff1500004 07fe"
+        for site in "c00400000000", "c0f400100000", "c00500100000":
+            self.assertEqual([self.ask("s390x", "at", site + body, offset)
+                              for offset in (0, 18, 24, 30)],
+                             [0, 200, 200, 0], site)
+
+    def test_s390x_back_chain_that_is_not_yet_stored(self):
+        # lgr %r14,%r15; lay %r15,-200(%r15); lgr %r2,%r3; stg %r14,152(%r15)
+        code = "b90400ef e3f0ff38ff71 b9040023 e3e0f0980024 07fe"
+        self.assertEqual([self.ask("s390x", "chain", code, offset)
+                          for offset in (0, 4, 10, 14, 20)],
+                         [-1, -1, 14, 14, -1])
 
     def test_tail_calls(self):
         endbr, toc = bytes.fromhex("f30f1efa"), words(0x3c4c0000, 0x38420000)

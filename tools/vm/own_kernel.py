@@ -15,7 +15,8 @@ NEEDED = ["MODULES", "FUNCTION_TRACER", "DEBUG_FS", "BLK_DEV_INITRD",
 # The target whose machine boots a kernel that has this option.
 TARGET_OF = {"CONFIG_X86_64": "x86_64", "CONFIG_ARM64": "arm64",
              "CONFIG_RISCV": "riscv64", "CONFIG_PPC64": "ppc64le",
-             "CONFIG_ARM": "armhf", "CONFIG_MICROBLAZE": "microblaze"}
+             "CONFIG_ARM": "armhf", "CONFIG_MICROBLAZE": "microblaze",
+             "CONFIG_X86_32": "i386", "CONFIG_S390": "s390x"}
 
 
 def _config(build: Path) -> dict[str, str]:

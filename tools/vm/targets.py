@@ -45,7 +45,7 @@ ARM64_PAUTH = replace(
 RISCV64 = Machine("riscv", "riscv64-linux-gnu", "riscv64",
                   "arch/riscv/boot/Image", "qemu-system-riscv64",
                   "qemu-system-misc", "-M virt", "ttyS0")
-# Not every mirror serves the current C library for ppc64el.
+# Not every mirror serves the current C library for ppc64el or s390x.
 PPC64LE = Machine("powerpc", "powerpc64le-linux-gnu", "ppc64el", "vmlinux",
                   "qemu-system-ppc64", "qemu-system-ppc",
                   "-M pseries,x-vof=on -cpu power9", "hvc0",
@@ -53,6 +53,13 @@ PPC64LE = Machine("powerpc", "powerpc64le-linux-gnu", "ppc64el", "vmlinux",
 ARMHF = Machine("arm", "arm-linux-gnueabihf", "armhf", "arch/arm/boot/zImage",
                 "qemu-system-arm", "qemu-system-arm", "-M virt",
                 "ttyAMA0", memory=768, disk="virtio-blk-device")
+I386 = Machine("i386", "i686-linux-gnu", "i386", "arch/x86/boot/bzImage",
+               "qemu-system-i386", "qemu-system-x86", "-M pc -cpu qemu32",
+               "ttyS0", memory=768, parallel=False)
+S390X = Machine("s390", "s390x-linux-gnu", "s390x", "arch/s390/boot/bzImage",
+                "qemu-system-s390x", "qemu-system-misc",
+                "-M s390-ccw-virtio -cpu max", "ttysclp0",
+                disk="virtio-blk-ccw", userland=False)
 MICROBLAZE = Machine("microblaze", "microblazeel-linux-musl", "",
                      "arch/microblaze/boot/linux.bin",
                      "qemu-system-microblazeel", "qemu-system-misc",
@@ -88,7 +95,8 @@ class Target:
         """Whether hook=direct must work here."""
         old = (isinstance(self.kernel, Stock)
                and self.kernel.series in ("5.10", "6.1"))
-        return self.machine.kbuild in ("x86", "arm64", "riscv") and not old
+        return (self.machine.kbuild in ("x86", "arm64", "riscv", "s390")
+                and not old)
 
     @property
     def benched(self) -> bool:
@@ -119,6 +127,9 @@ TARGETS = {target.name: target for target in (
     Target("ppc64le-7.2", PPC64LE,
            Stock("trixie-backports", "7.2", "powerpc64le-64k")),
     Target("armhf", ARMHF, Stock("trixie", "6.12", "armmp")),
+    Target("armhf-7.2", ARMHF, Stock("trixie-backports", "7.2", "armmp")),
+    Target("i386", I386, Stock("bookworm", "6.1", "686-pae")),
+    Target("s390x", S390X, Stock("trixie", "6.12", "s390x")),
 
     Target("x86_64-fp", X86_64, Built(("base", "smp", "x86_64", "x86_64-fp"))),
     Target("arm64-clang", ARM64_PAUTH,
@@ -131,7 +142,8 @@ TARGETS = {target.name: target for target in (
 
 GROUPS = {
     "default": ["x86_64", "arm64", "arm64-pauth"],
-    "architectures": ["x86_64", "arm64", "riscv64", "ppc64le", "armhf"],
+    "architectures": ["x86_64", "arm64", "riscv64", "ppc64le", "armhf",
+                      "i386", "s390x"],
     "all": [name for name, target in TARGETS.items()
             if isinstance(target.kernel, Stock)],
 }

@@ -35,6 +35,9 @@ KERNEL_FLAGS = {
     "arm64": "-mgeneral-regs-only -mbranch-protection=pac-ret",
     "riscv": "-mno-relax",
     "arm": "-marm",
+    "i386": "-mregparm=3 -mno-sse -mpreferred-stack-boundary=2 "
+            "-mindirect-branch=thunk-extern",
+    "s390": "-march=z196 -mbackchain -mpacked-stack -msoft-float",
 }
 
 # Each name's sizes; several static functions may share one. None is dynamic.

@@ -20,8 +20,8 @@ UNITS = {"": 1, "%": 1, "k": 10**3, "MB": 10**6}
 OTHERS = "any other"
 # The manual's names for the architectures, by kbuild's.
 ARCHITECTURES = {"x86": "x86-64", "arm64": "arm64", "riscv": "riscv64",
-                 "powerpc": "ppc64le", "arm": "armhf",
-                 "microblaze": "MicroBlaze"}
+                 "powerpc": "ppc64le", "arm": "armhf", "i386": "i386",
+                 "s390": "s390x", "microblaze": "MicroBlaze"}
 
 Row = dict[str, str]
 

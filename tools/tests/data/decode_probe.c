@@ -6,6 +6,7 @@
  *	decode_probe ISA size LENGTH			frame_size()
  *	decode_probe ISA at LENGTH OFFSET		frame_size_at()
  *	decode_probe ISA jumps LENGTH TARGET		code_jumps_to()
+ *	decode_probe s390x chain LENGTH OFFSET		s390x_unstored_chain()
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,6 +44,7 @@ int main(int argc, char **argv)
 	} isas[] = {
 		{ "x86_64", &isa_x86_64 }, { "arm64", &isa_arm64 }, { "riscv64", &isa_riscv64 },
 		{ "ppc64le", &isa_ppc64le }, { "armhf", &isa_arm }, { "microblaze", &isa_microblaze },
+		{ "i386", &isa_i386 }, { "s390x", &isa_s390x },
 	};
 	struct code code = { .read = read_text };
 
@@ -57,6 +59,8 @@ int main(int argc, char **argv)
 		printf("%d\n", frame_size(&code, 0, atoi(argv[3])));
 	else if (!strcmp(argv[2], "at"))
 		printf("%d\n", frame_size_at(&code, 0, atoi(argv[3]), atoi(argv[4])));
+	else if (!strcmp(argv[2], "chain"))
+		printf("%d\n", s390x_unstored_chain(&code, atoi(argv[4])));
 	else
 		printf("%d\n", code_jumps_to(&code, 0, atoi(argv[3]), atoi(argv[4]), 0));
 	return 0;
