@@ -35,7 +35,7 @@ pass() {
 	echo "ok $cases $1"
 }
 
-# skip NAME REASON. Under QEMU it is a failure unless qemu/harness/skips.py expects it.
+# skip NAME REASON. Under QEMU it is a failure unless qemu/harness/running/skips.py expects it.
 skip() {
 	pass "$1 # SKIP $2"
 }

@@ -74,7 +74,7 @@ class Install(Case):
         self.call(*make, "install")
         sources = [name for name in installed()
                    if name.startswith("share/stackhog/")]
-        for name in "Kbuild", "module/main.c", "tools/vm/init.sh":
+        for name in "Kbuild", "module/main.c", "tools/vm/guests/init.sh":
             self.assertIn(f"share/stackhog/{name}", sources)
         self.assertNotRegex("\n".join(sources), r"(?m)\.o$|/build/|/tests/")
         self.call(stage / "opt/x/bin/stackhog", "measure", "--target=vax",

@@ -1,3 +1,4 @@
+#!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # `make bench`: what a real machine has and an empty guest lacks. Its arguments are the
 # modules to keep loaded.
@@ -17,6 +18,11 @@ busy() {
 switch() {
 	echo 1 >"$SWITCH"
 	echo 0 >"$SWITCH"
+}
+
+rehook() {
+	echo direct >$HOG/hook
+	echo callback >$HOG/hook
 }
 
 reload() {
@@ -80,6 +86,9 @@ echo 0 >$KERNEL_TRACER
 
 insmod /stackhog/stackhog.ko enabled=0 warn_percent=0
 with_hook callback
+echo 1 >$HOG/enabled
+busy direct rehook
+echo 0 >$HOG/enabled
 with_hook direct
 
 echo rival 1 >$TEST/run

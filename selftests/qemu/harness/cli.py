@@ -9,9 +9,11 @@ from pathlib import Path
 from vm import host
 from vm.targets import GROUPS, TARGETS, X86_64, Target
 
-from . import (bench, frames, layout, lint, measure, oopses, packages, proof,
-               suite, variants)
-from .suite import Job
+from .checks import layout, lint
+from .costs import bench, machine
+from .running import suite, variants
+from .running.suite import Job
+from .trials import frames, measure, oopses, packages, proof
 
 
 def _targets(text: str) -> list[Target]:
@@ -95,6 +97,9 @@ def _jobs(args: argparse.Namespace, target: Target) -> list[Job]:
                          args.loads)) for hook in hooks]
     if args.action == "variants":
         return variants.jobs(target)
+    if args.action == "bench" and name == machine.TARGET:
+        return [(name, partial(bench.run, target)),
+                (f"{name} (a fuller machine)", partial(machine.run, target))]
     action = {"bench": bench.run, "proof": proof.run, "oopses": oopses.run,
               "packages": packages.run,
               "frames": frames.sample, "frames-proof": frames.proof}

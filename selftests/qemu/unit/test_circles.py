@@ -3,9 +3,10 @@
 
 from pathlib import Path
 
-from vm import build, host
+from vm import host
+from vm.kernels import build
 
-from harness import circles, layout
+from harness.checks import circles, layout
 from .scratch import ScratchCase
 
 

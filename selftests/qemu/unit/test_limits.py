@@ -6,8 +6,8 @@ import unittest
 from vm import host
 from vm.targets import TARGETS
 
-from harness import limits, manual
-from harness.suite import Tally
+from harness.costs import limits, manual
+from harness.running.suite import Tally
 
 PAGE = """\
 A heading
@@ -66,8 +66,8 @@ class Manual(unittest.TestCase):
         for limit in limits.LIMITS:
             page = (host.REPO / "Documentation" / limit.page).read_text()
             for target in TARGETS.values():
-                if target.benched and (target.direct or "direct"
-                                       not in limit.column.lower()):
+                if limit.is_for(target) and (target.direct or "direct"
+                                             not in limit.column.lower()):
                     # 300 frames are more than a MicroBlaze stack holds.
                     absent = (target.name == "microblaze"
                               and "300" in limit.column)

@@ -8,13 +8,14 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from vm import guest, host
-from vm.guest import BEGIN, VERDICT, Guest, Outcome
-from vm.kernel import Kernel, Toolchain
-from vm.measure import how_it_died
-from vm.report import Trace, focus
+from vm import host
+from vm.guests import guest
+from vm.guests.guest import BEGIN, VERDICT, Guest, Outcome
+from vm.kernels.kernel import Kernel, Toolchain
+from vm.measure.main import how_it_died
+from vm.measure.report import Trace, focus
+from vm.measure.transcript import Transcript
 from vm.targets import X86_64
-from vm.transcript import Transcript
 
 from .scratch import ScratchCase
 

@@ -6,12 +6,14 @@ import stat
 from pathlib import Path
 from unittest import mock
 
-from vm import debs, host, project, sources
-from vm.initramfs import Initramfs
-from vm.kernel import Kernel, Toolchain
-from vm.modules import Catalogue
-from vm.project import Module, Projects
-from vm.report import rename_files
+from vm import host, sources
+from vm.guests import debs
+from vm.guests.initramfs import Initramfs
+from vm.guests.modules import Catalogue
+from vm.kernels.kernel import Kernel, Toolchain
+from vm.measure import project
+from vm.measure.project import Module, Projects
+from vm.measure.report import rename_files
 from vm.targets import X86_64
 
 from .scratch import ScratchCase

@@ -5,11 +5,13 @@ import os
 from pathlib import Path
 from unittest import mock
 
-from vm import guest, host, own_kernel
-from vm.kernel import Kernel, Toolchain
-from vm.request import Request, mebibytes
+from vm import host
+from vm.guests import guest
+from vm.kernels import own_kernel
+from vm.kernels.kernel import Kernel, Toolchain
+from vm.measure.request import Request, mebibytes
+from vm.measure.workspace import working_files
 from vm.targets import ARM64, X86_64
-from vm.workspace import working_files
 
 from .scratch import ScratchCase
 

@@ -4,11 +4,11 @@
 import unittest
 from pathlib import Path
 
-from vm.guest import BEGIN, END, VERDICT, Outcome
+from vm.guests.guest import BEGIN, END, VERDICT, Outcome
 from vm.targets import TARGETS
 
-from harness import skips, suite
-from harness.skips import Run
+from harness.running import skips, suite
+from harness.running.skips import Run
 
 NMI = "# ok 2 calls in NMI are counted # SKIP only x86 can raise one here"
 

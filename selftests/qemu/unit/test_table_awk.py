@@ -4,7 +4,7 @@
 import subprocess
 import unittest
 
-from harness import suite
+from harness.running import suite
 
 HEADER = """\
         Depth    Size   Location    ({} entries)

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`bench`: count instructions, and hold them to the manual."""
