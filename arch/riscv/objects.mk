@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
-# Such kernels call ftrace through _mcount, which passes neither an ops nor a stack pointer.
 ifeq ($(CONFIG_DYNAMIC_FTRACE)-$(findstring patchable,$(CC_FLAGS_FTRACE)),y-)
-$(error On RISC-V, stackhog needs the ftrace of Linux 5.12 or later: the older one does \
-	not say where the stack pointer of the traced function is)
+$(error On RISC-V, stackhog needs Linux 5.12 or later. Older kernels call ftrace after a \
+	function's prologue, in a way that it cannot follow)
 endif
 
 ifeq ($(CONFIG_64BIT)-$(CONFIG_DYNAMIC_FTRACE_WITH_ARGS),y-y)

@@ -140,10 +140,15 @@ void code_ranges_set_trampoline(unsigned int which, const struct ftrace_ops *ops
 
 bool is_tracer_code(unsigned long address)
 {
-	unsigned int i;
+	const struct extent *range = tracer, *end = &tracer[OWN_TEXT + 1];
 
-	for (i = 0; i < nr_tracer; i++)
-		if (range_holds(&tracer[i], address))
+	/* A capture asks this of every frame, so look only where the address could be. */
+	if (range_holds(&kernel_text, address)) {
+		range = end;
+		end = &tracer[nr_tracer];
+	}
+	for (; range < end; range++)
+		if (range_holds(range, address))
 			return true;
 	return false;
 }

@@ -48,8 +48,20 @@ static __always_inline void check_and_leave(struct cpu_work *work, unsigned long
 	cpu_release(flags);
 }
 
-static noinline void from_callback(unsigned long ip, unsigned long parent, bool marker,
-				   struct ftrace_regs *fregs)
+/*
+ * A stack that has another tracer's frames on it is never recorded, and so it never raises
+ * a threshold. Without this test, each call of that tracer's would cost a walk.
+ */
+static __always_inline bool is_tracers_call(void)
+{
+	if (likely(!arch_percpu_ready() || !compat_in_other_tracer()))
+		return false;
+	cpu_count(MISSED_IN_HOOK);
+	return true;
+}
+
+static __always_inline void from_callback(unsigned long ip, unsigned long parent, bool marker,
+					  struct ftrace_regs *fregs)
 {
 	unsigned long flags;
 	struct cpu_work *work = enter(&flags);
@@ -65,16 +77,12 @@ static noinline void from_callback(unsigned long ip, unsigned long parent, bool 
 	check_and_leave(work, flags);
 }
 
-/*
- * A stack that has another tracer's frames on it is never recorded, and so it never raises
- * a threshold. Without this test, each call of that tracer's would cost a walk.
- */
-static __always_inline bool is_tracers_call(void)
+/* This is a function of its own so that a call inside a window saves no registers. */
+static noinline void outside_windows(unsigned long ip, unsigned long parent, struct ftrace_ops *ops,
+				     struct ftrace_regs *fregs)
 {
-	if (likely(!arch_percpu_ready() || !compat_in_other_tracer()))
-		return false;
-	cpu_count(MISSED_IN_HOOK);
-	return true;
+	if (!is_tracers_call())
+		from_callback(ip, parent, false, fregs);
 }
 
 /* The direct trampoline comes here with a call that is outside the windows. */
@@ -114,8 +122,7 @@ void hook_callback(unsigned long ip, unsigned long parent, struct ftrace_ops *op
 	for (i = 1; i < NR_WATCHES; i++)
 		if (in_window(&windows[i], sp))
 			return;
-	if (!is_tracers_call())
-		from_callback(ip, parent, false, fregs);
+	outside_windows(ip, parent, ops, fregs);
 }
 
 /* This is hooked into the functions that set marks, whatever the filter says. */

@@ -146,6 +146,23 @@ void capture_generated(struct capture *capture, struct symbol *scratch)
 	}
 }
 
+static __always_inline void add_words(struct capture *capture, const struct stack *stack,
+				      unsigned long address, unsigned long end,
+				      struct extent kernel, struct extent modules)
+{
+	for (; address < end; address += sizeof(long)) {
+		unsigned long word = arch_strip(stack_word(address));
+		struct position at;
+
+		if (!ARCH_WALKS && arch_saved_regs(address, stack, &at)) {
+			capture_add(capture, ENTRY_REGS, at.ip, stack->top - address);
+			capture_add(capture, ENTRY_LINK_REGISTER, at.parent, stack->top - at.sp);
+		}
+		if (unlikely(word - kernel.start < kernel.size || word - modules.start < modules.size))
+			capture_add(capture, ENTRY_WORD, word, stack->top - address);
+	}
+}
+
 /*
  * Add the words that point into code, other than those that the walker found. They
  * are the stale addresses, and where there is no walker, rows are chosen from them.
@@ -153,31 +170,25 @@ void capture_generated(struct capture *capture, struct symbol *scratch)
 void capture_words(struct capture *capture, const struct stack *stack)
 {
 	unsigned long address = ALIGN(stack->top - capture->origin.depth, sizeof(long));
-	unsigned int i = 0, nr_frames = capture->nr_frames;
+	const struct extent kernel = kernel_text;
+	const struct extent modules = { READ_ONCE(module_text.start), READ_ONCE(module_text.size) };
+	unsigned int i, nr_frames = capture->nr_frames;
 	unsigned long top = stack->top;
 
 	/* The registers of user space are not ours to show. */
 	if (capture->origin.stack == TASK_STACK)
 		top -= user_regs_bytes();
 
-	for (; address < top; address += sizeof(long)) {
-		unsigned long word = arch_strip(stack_word(address));
-		unsigned int depth = stack->top - address;
-		struct position at;
+	for (i = 0; i < nr_frames; i++) {
+		unsigned long slot = stack->top - capture->stack_trace_index[i] + ARCH_SLOT_OFFSET;
 
-		if (!ARCH_WALKS && arch_saved_regs(address, stack, &at)) {
-			capture_add(capture, ENTRY_REGS, at.ip, depth);
-			capture_add(capture, ENTRY_LINK_REGISTER, at.parent, stack->top - at.sp);
-		}
-		if (!may_be_code(word))
+		if (capture->kind[i] != ENTRY_FRAME || slot < address || slot >= top ||
+		    !IS_ALIGNED(slot, sizeof(long)))
 			continue;
-
-		while (i < nr_frames && (capture->kind[i] != ENTRY_FRAME ||
-					 capture->stack_trace_index[i] > depth + ARCH_SLOT_OFFSET))
-			i++;
-		if (i == nr_frames || capture->stack_trace_index[i] != depth + ARCH_SLOT_OFFSET)
-			capture_add(capture, ENTRY_WORD, word, depth);
+		add_words(capture, stack, address, slot, kernel, modules);
+		address = slot + sizeof(long);
 	}
+	add_words(capture, stack, address, top, kernel, modules);
 }
 
 static bool is_unused(unsigned long word)
