@@ -52,16 +52,20 @@ equal "so does !GLOB:mod:NAME" "$(innermost plain)" plain_b
 must set_to stack_trace_filter 'plain_a !plain_a'
 equal "leaving out all that is named hooks nothing" "$(innermost plain)" ""
 
-must set_to through plain_a
-must set_to stack_trace_filter '!target !:mod:stackhog_visitor'
-equal "exclusions alone leave every other function in" "$(innermost plain)" plain_e
-must set_to through :mod:stackhog_visitor
-visit visitor
-check "they hold for a module that loads later" not has '^  0).*stackhog_visitor'
-must set_to through :mod:stackhog_successor
-visit successor
-equal "but not for the next one at its addresses" "$(rows | grep -c '^successor_inner ')" 1
-must set_to through ""
+if long; then
+	must set_to through plain_a
+	must set_to stack_trace_filter '!target !:mod:stackhog_visitor'
+	equal "exclusions alone leave every other function in" "$(innermost plain)" plain_e
+	must set_to through :mod:stackhog_visitor
+	visit visitor
+	check "they hold for a module that loads later" not has '^  0).*stackhog_visitor'
+	must set_to through :mod:stackhog_successor
+	visit successor
+	equal "but not for the next one at its addresses" "$(rows | grep -c '^successor_inner ')" 1
+	must set_to through ""
+else
+	skip "exclusions alone" "it is long"
+fi
 
 # The functions of the test module that a file of tracefs lists.
 listed_in() {

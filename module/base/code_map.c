@@ -21,6 +21,7 @@ struct code_map *code_map __read_mostly;
 struct builder {
 	const struct selection *selection;
 	const char *module;		/* NULL for the kernel */
+	unsigned int rest_roles;	/* of the code that has no span */
 	struct span *spans;
 	unsigned int count, capacity;
 	int err;
@@ -69,7 +70,8 @@ static void add_span(struct builder *builder, struct span span, const char *name
 {
 	if (span.roles & ROLE_SELECTED)
 		select_span(builder, &span, name);
-	if (!span.roles || builder->err)
+	/* A function that is excluded needs a span, or it would count as part of the rest. */
+	if (!(span.roles | builder->rest_roles) || builder->err)
 		return;
 	if (builder->count == builder->capacity) {
 		struct span *old = builder->spans;
@@ -236,12 +238,12 @@ static int add_section(struct code_map *map, const struct loaded *loaded, enum s
 
 	if (!text->size || !covers(&map->selection, builder.module))
 		return 0;
+	/* Only a pattern for the whole module matches the empty name. */
+	builder.rest_roles = roles_by_name(&builder, "");
 	while ((name = modules_next_function(loaded, &cursor, &range)))
 		if (range_holds(text, range.start))
 			add_symbol(&builder, &range, name);
-	/* Only a pattern for the whole module matches the empty name. */
-	return add_region(map, &builder,
-			  (struct span){ *text, .roles = roles_by_name(&builder, "") });
+	return add_region(map, &builder, (struct span){ *text, .roles = builder.rest_roles });
 }
 
 int code_map_add_module(struct code_map *map, const struct loaded *loaded)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* For `make bench`: a clock, a loop of empty traced calls, and an empty callback. */
 
+#include <linux/kernel_stat.h>
 #include <linux/ktime.h>
 #include <linux/module.h>
 #include <linux/stacktrace.h>

@@ -11,7 +11,8 @@
 #include "compat.h"
 #include "test.h"
 
-#ifdef CAN_REDIRECT
+/* Not every architecture lets a module read a call's arguments. */
+#if defined(CAN_REDIRECT) && (defined(CONFIG_X86_64) || defined(CONFIG_ARM64))
 
 /* The allocator tries its fast path, and once more in its slow path, before it reclaims. */
 #define TRIES_BEFORE_RECLAIM 2

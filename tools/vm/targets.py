@@ -32,6 +32,11 @@ class Machine:
     # need Debian's libraries for it.
     userland: bool = True
 
+    @property
+    def multiarch(self) -> str:
+        """The folder of its libraries under /usr/lib."""
+        return self.triplet.replace("i686", "i386")
+
 
 X86_64 = Machine("x86", "x86_64-linux-gnu", "amd64", "arch/x86/boot/bzImage",
                  "qemu-system-x86_64", "qemu-system-x86", "-M pc",

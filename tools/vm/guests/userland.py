@@ -55,7 +55,7 @@ def command(machine: Machine, strict: bool = False) -> Iterator[Path]:
     buildroot.install(["pkgconf"])
     cc, sysroot = compiler(machine), _sysroot(machine)
     search = ":".join(f"{sysroot}/usr/{name}/pkgconfig"
-                      for name in (f"lib/{machine.triplet}", "lib", "share"))
+                      for name in (f"lib/{machine.multiarch}", "lib", "share"))
     pkg_config = (f"env PKG_CONFIG_SYSROOT_DIR={sysroot} "
                   f"PKG_CONFIG_LIBDIR={search} pkgconf")
     files = {name: path for name, path
@@ -75,7 +75,7 @@ def command(machine: Machine, strict: bool = False) -> Iterator[Path]:
 
 def _libraries(machine: Machine, program: Path) -> dict[str, Path]:
     """All that a program needs to start, by its path in the guest."""
-    folder = f"/usr/lib/{machine.triplet}"
+    folder = f"/usr/lib/{machine.multiarch}"
     real_folder = _sysroot(machine) / folder.lstrip("/")
     found: dict[str, Path] = {}
     unread = [program]
