@@ -79,8 +79,13 @@ equal "a tail call stays with its way in" "$(ways)" jump_set
 
 reset
 drive interrupt
-equal "an interrupt's handler has its own reach" "$(line_of interrupt_frame)" \
-	"$(line_for on_interrupt interrupt_frame)"
+if [ "$(get irq_stack_max_size)" -gt 0 ]; then
+	equal "an interrupt's handler has its own reach" "$(line_of interrupt_frame)" \
+		"$(line_for on_interrupt interrupt_frame)"
+else
+	equal "an interrupt on the way in's stack adds to no reach" "$(line_of interrupt_frame)" \
+		"$(line_for interrupt_frame)"
+fi
 
 must set_to paths_from :mod:stackhog_gate
 drive wake

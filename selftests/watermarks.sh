@@ -54,7 +54,10 @@ poll 10 grep -q -e '-[0-9]* racer$' "$HOG/watermarks"
 snap watermark_trace
 check "watermark_trace has the deepest stack's addresses" has '^ *[0-9]* ? \(descend\|race\)'
 equal "and says whose" "$(trailer comm) $(trailer stack-size)" "racer $STACK_SIZE"
-check "and what was left" [ "$(trailer headroom)" -le $((STACK_SIZE / 8)) ]
+# On s390x, the 160 bytes at a stack pointer are written only as far as a callee needs them.
+unwritten=0
+[ "$MACHINE" != s390x ] || unwritten=160
+check "and what was left" [ "$(trailer headroom)" -le $((STACK_SIZE / 8 + unwritten)) ]
 for _ in $(seq 20); do
 	as filler deep 0 2>/dev/null
 done

@@ -27,6 +27,9 @@ static whole notrace unsigned long fill_leaf(void)
 	/* On PowerPC, the prologue also stores the back chain at the bottom of the frame. */
 	if (IS_ENABLED(CONFIG_PPC))
 		lowest = real_sp(buffer);
+	/* On s390x it is the last word of the 160 bytes there. */
+	if (IS_ENABLED(CONFIG_S390))
+		lowest = real_sp(buffer) + 152;
 	OPTIMIZER_HIDE_VAR(lowest);
 	return lowest;
 }

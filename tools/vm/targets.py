@@ -61,9 +61,10 @@ ARMHF = Machine("arm", "arm-linux-gnueabihf", "armhf", "arch/arm/boot/zImage",
 I386 = Machine("i386", "i686-linux-gnu", "i386", "arch/x86/boot/bzImage",
                "qemu-system-i386", "qemu-system-x86", "-M pc -cpu qemu32",
                "ttyS0", memory=768, parallel=False)
+# With the vector facility, the kernel's checksums come out wrong in QEMU 7.2.
 S390X = Machine("s390", "s390x-linux-gnu", "s390x", "arch/s390/boot/bzImage",
                 "qemu-system-s390x", "qemu-system-misc",
-                "-M s390-ccw-virtio -cpu max", "ttysclp0",
+                "-M s390-ccw-virtio -cpu qemu,vx=off,vxeh=off", "ttysclp0",
                 disk="virtio-blk-ccw", userland=False)
 MICROBLAZE = Machine("microblaze", "microblazeel-linux-musl", "",
                      "arch/microblaze/boot/linux.bin",

@@ -34,6 +34,11 @@ def _hooks(text: str) -> list[str]:
     return hooks
 
 
+def _tests(text: str) -> list[str]:
+    return [name for word in text.split()
+            for name in (suite.SHORT if word == "short" else [word])]
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description="Run stackhog under QEMU. See Documentation/testing.rst.")
@@ -55,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     add("packages", "x86_64", "build the packages, and try what they install")
     add("variants", "x86_64 arm64 riscv64", "test other builds and boots")
     test = add("test", "default", "run the selftests")
-    test.add_argument("--tests", type=str.split, default=[])
+    test.add_argument("--tests", type=_tests, default=[])
     test.add_argument("--long", type=int, choices=(0, 1), default=0)
     soak = add("soak", "arm64", "run the churn for long")
     soak.add_argument("--minutes", type=int, default=20)

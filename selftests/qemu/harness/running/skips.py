@@ -78,9 +78,12 @@ EXPECTED = [
          lambda run: not run.stock and not run.config("debug")),
     Skip("lockdown.sh", "confidentiality: or loaded", "an unsigned module",
          lambda run: run.stock),
-    # KASAN doubles the size of a stack.
+    Skip("sizes.sh", "the chain with canaries", "no stack protector",
+         lambda run: run.on("s390", "microblaze")),
+    # KASAN doubles the size of a stack, and so has ppc64le since 6.8.
     Skip("basics.sh", "memory is under 2 MiB and 64 KiB a CPU", "are bigger",
-         lambda run: run.config("debug")),
+         lambda run: run.config("debug")
+         or (run.on("powerpc") and not run.series("6.1"))),
 
     # What the architecture lacks.
     Skip("direct.sh", "t2 to t6 reach the traced function", "only riscv64",
@@ -91,7 +94,7 @@ EXPECTED = [
     Skip("irq_stacks.sh", "calls in NMI are counted", "only x86",
          lambda run: not run.on("x86", "i386")),
     Skip("hard_cases.sh", "a stripped module is warned of", "relocations",
-         lambda run: run.on("riscv", "powerpc")),
+         lambda run: run.on("riscv", "powerpc", "s390")),
     Skip("hard_cases.sh", "and its caller's size is the compiler's",
          "a search", lambda run: run.searches or _microblaze(run)),
     Skip("whole_kernel.sh", "and have no frame of stackhog's", "a search",
@@ -108,8 +111,6 @@ EXPECTED = [
          lambda run: run.on("riscv", "microblaze")),
 
     # MicroBlaze has one CPU and a small kernel.
-    Skip("sizes.sh", "the chain with canaries", "no stack protector",
-         _microblaze),
     Skip("hard_cases.sh", "tail call", "makes none", _microblaze),
     Skip("return_hooks.sh", "function_graph", "takes the place", _microblaze),
     Skip("return_hooks.sh", "kretprobes", "no kprobe events", _microblaze),

@@ -19,6 +19,9 @@ from .skips import Run
 
 SELFTESTS = host.REPO / "selftests"
 SCRIPTS = SELFTESTS / "qemu/guest"
+# The short pass: the scripts that depend most on the machine and the kernel.
+SHORT = ["sizes.sh", "hard_cases.sh", "filter.sh", "irq_stacks.sh", "brink.sh",
+         "storm.sh", "joins.sh"]
 # The kernel's own modules that the workloads and the tunnels need.
 MODULES = ["crc32c_generic", "ext4", "loop", "overlay", "veth", "ip_gre"]
 # add_swap in workloads.sh needs these, and a guest that is quick to fill.
