@@ -21,7 +21,10 @@ equal "indirect calls and PLTs are walked" "$(first_rows 5)" \
 	"target indirect_compare bsearch indirect_search run_indirect"
 check "and are not taken for tail calls" not has '^# tail-call: .* before row [0-4]$'
 
+# With each level hooked, this would be 900 captures with interrupts off, and stall a slow guest.
+must set_to stack_trace_filter target:mod:stackhog_test
 trace recursion 900
+must set_to stack_trace_filter :mod:stackhog_test
 echo "# recursion went $(fact count) deep"
 equal "recursion: every row is there" "$(rows | grep -c "^recurse $(compiled recurse) ")" "$(fact count)"
 check "recursion: the table adds up" adds_up

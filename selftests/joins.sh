@@ -38,7 +38,7 @@ for class in fs:0 nofs:512 noio:1024; do
 	snap_half ${class%:*} upper
 	over=$(($(depth) - SITE - ${class#*:}))
 	check "the ${class%:*} site is the upper half of its class" \
-		eval 'has " allocation_site+" && [ $over -ge 0 ] && [ $over -lt 512 ]'
+		eval "has ' allocation_site+' && [ $over -ge 0 ] && [ $over -lt 512 ]"
 done
 check "every half adds up" adds_up "$HOG/joins"
 check "a page fault has an upper half" grep -qx '# join: handle_mm_fault' "$HOG/joins"

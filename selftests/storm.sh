@@ -24,7 +24,7 @@ storm() (
 		printf storm >/proc/self/comm
 		set_to stack_max_size 0 || exit
 		for name in a b c d e f g h i j k l m n o p; do
-			printf storm-$name >/proc/self/comm
+			printf storm-%s $name >/proc/self/comm
 			scenario storm $((round % 4 + 1)) || exit
 		done
 		get hogs
@@ -46,7 +46,10 @@ weather() {
 }
 
 load $ONLY_TEST
-weather "interrupts in untraced code" "$ENTRY_CODE"
+case $MACHINE-$(uname -r) in
+aarch64-5.10.*) skip "interrupts in untraced code" "they make no traced call on a task's stack" ;;
+*) weather "interrupts in untraced code" "$ENTRY_CODE" ;;
+esac
 weather "interrupts in traced code" "$ENTRY_CODE,:mod:stackhog_test"
 ! long || weather "every function traced" ""
 

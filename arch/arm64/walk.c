@@ -24,6 +24,32 @@ static struct pt_regs *exception_regs(unsigned long fp, unsigned long low,
 }
 
 /*
+ * A module reaches a far function through an entry of its PLT, which has no symbol and no
+ * frame. If @pc is in one, return where that leads, and otherwise @pc.
+ */
+static unsigned long past_plt(unsigned long pc)
+{
+	__le32 entry[3];
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(entry); i++) {
+		unsigned long start = pc - i * sizeof(*entry);
+		u32 adrp, add;
+
+		if (!read_code(entry, start, sizeof(entry)))
+			continue;
+		adrp = le32_to_cpu(entry[0]);
+		add = le32_to_cpu(entry[1]);
+		if ((adrp & 0x9f00001f) == 0x90000010 &&	/* adrp x16, page */
+		    (add & 0xffc003ff) == 0x91000210 &&		/* add x16, x16, #offset */
+		    le32_to_cpu(entry[2]) == 0xd61f0200)	/* br x16 */
+			return round_down(start, SZ_4K) + (add >> 10 & 0xfff) +
+			       SZ_4K * sign_extend64((adrp >> 3 & 0x1ffffc) | (adrp >> 29 & 3), 20);
+	}
+	return pc;
+}
+
+/*
  * A frame record does not say where its frame ends. So each caller gets the depth that it
  * would have if the frame record were at the top of its callee's frame. resolve() corrects
  * that later, with arch_frame_shift().
@@ -39,7 +65,8 @@ bool arch_walk(struct capture *capture, const struct position *at, const struct 
 		if (regs) {
 			low = saved_reg(regs, sp);
 			fp = saved_reg(regs, regs[29]);
-			capture_add(capture, ENTRY_INTERRUPTED, saved_reg(regs, pc), stack->top - low);
+			capture_add(capture, ENTRY_INTERRUPTED, past_plt(saved_reg(regs, pc)),
+				    stack->top - low);
 			capture_add(capture, ENTRY_LINK_REGISTER, arch_strip(saved_reg(regs, regs[30])), 0);
 			continue;
 		}

@@ -22,6 +22,9 @@ bool arch_saved_regs(unsigned long address, const struct stack *stack, struct po
 	at->sp = saved_reg(regs, sp);
 	if (at->sp != address + ALIGN(sizeof(*regs), 16))
 		return false;
+	/* A frame of the same size may have that word too, but it has s0 where the cause is. */
+	if (!(saved_reg(regs, status) & SR_PP) || (saved_reg(regs, cause) & ~CAUSE_IRQ_FLAG) > 63)
+		return false;
 	at->ip = saved_reg(regs, epc);
 	at->parent = saved_reg(regs, ra);
 	at->fp = saved_reg(regs, s0);

@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh
 # shellcheck disable=SC2034 # the scripts that source this use its variables
 #
 # For `make bench`: print "MODE WORKLOAD INSTRUCTIONS". QEMU makes the clock count them.

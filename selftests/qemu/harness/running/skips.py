@@ -71,6 +71,8 @@ EXPECTED = [
          lambda run: run.hook == "direct" and not run.target.direct),
     Skip("loading.sh", "loading with ftrace switched off", "can't be",
          lambda run: run.series("7.3")),
+    Skip("storm.sh", "interrupts in untraced code", "no traced call",
+         lambda run: run.on("arm64") and run.series("5.10")),
     Skip("bpf.sh", WHOLE, "compiles no BPF", lambda run: not run.stock),
     Skip("faults.sh", WHOLE, "fault injection",
          lambda run: not run.config("debug")),
