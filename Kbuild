@@ -26,7 +26,7 @@ arch := generic
 endif
 
 stackhog-y := $(core:%=module/%.o) $(subst $(arch)/../,,$(arch-y:%=arch/$(arch)/%))
-stackhog-y += arch/generic/kernel_code.o $(addprefix arch/decode/,frames.o sizes.o calls.o)
+stackhog-y += arch/generic/prologues.o $(addprefix arch/decode/,frames.o sizes.o calls.o)
 
 includes := -I$(src)/module -I$(src)/arch/$(arch)
 asflags-y := $(includes)
@@ -47,6 +47,7 @@ ccflags-y += $(call probe,FREE_FILTER,\<ftrace_free_filter\>,$(objtree)/Module.s
 ccflags-y += $(call probe,PRIVATE_STATE,\<__state;,$(sched_h))
 ccflags-y += $(call probe,RET_STACK_ARRAY,struct ftrace_ret_stack\s+\*ret_stack;,$(sched_h))
 ccflags-y += $(call probe,KRETPROBE_LIST,\<kretprobe_instances;,$(sched_h))
+ccflags-y += $(call probe,PANIC_HEADER,panic_notifier_list,$(srctree)/include/linux/panic_notifier.h)
 ccflags-y += $(call probe,SWITCH_STATE,int prev_state,$(srctree)/include/trace/events/sched.h)
 
 # The hook must not hook itself.

@@ -74,7 +74,7 @@
 #define compat_ftrace_sp(fregs) ((fregs) ? kernel_stack_pointer((struct pt_regs *)(fregs)) : 0)
 #else
 #define COMPAT_SP_FLAGS 0
-#define compat_ftrace_sp(fregs) 0UL
+#define compat_ftrace_sp(fregs) ((void)(fregs), 0UL)
 #endif
 
 /* 5.14 renamed a task's state, and gave the panic notifiers a header. */
@@ -83,7 +83,7 @@
 #else
 #define compat_task_state(task) READ_ONCE((task)->state)
 #endif
-#if __has_include(<linux/panic_notifier.h>)
+#ifdef HAS_PANIC_HEADER
 #include <linux/panic_notifier.h>
 #endif
 

@@ -23,6 +23,7 @@ blind() {
 	check "$what is no pass" eval "[ $status = 1 ] || { [ $status = 2 ] && has '$cause'; }"
 }
 
+needs_long
 needs_command
 load enabled=0
 

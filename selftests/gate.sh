@@ -34,7 +34,7 @@ verdicts() {
 # grown FUNCTION...: the sum of their frames in the driver's next version, by the compiler.
 grown() {
 	awk -F '\t' -v names=" $* " '{ sub(/.*:/, "", $1) } index(names, " " $1 " ") { sum += $2 }
-		END { print sum }' "$MODULES/changed.su" "$MODULES/helpers.su"
+		END { print sum }' "$MODULES/changed.sizes" "$MODULES/helpers.su"
 }
 
 # catches WAY WHAT FUNCTION BYTES: the regression fails every time, and is named with its bytes.

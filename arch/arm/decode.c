@@ -190,11 +190,11 @@ struct step arm_next_step(const struct code *code, code_addr_t *address)
 		step = (struct step){ STEP_SET_FP, ror32(word & 0xff, (word >> 7) & 30) };
 	else if (word == 0xe1a0b00d)				/* mov fp, sp */
 		step.kind = STEP_SET_FP;
-	else if (insn.flow == FLOW_CALL || insn.flow == FLOW_CALL_INDIRECT ||
-		 insn.flow == FLOW_LEAVE || insn.sp || insn.stops || insn.probed || writes_pc(word))
-		return step;
-	else
+	else if (insn.flow != FLOW_CALL && insn.flow != FLOW_CALL_INDIRECT &&
+		 insn.flow != FLOW_LEAVE && !insn.sp && !insn.stops && !insn.probed && !writes_pc(word))
 		step = (struct step){ STEP_ADD, -insn.grow };
+	else
+		return step;
 	*address = insn.flow == FLOW_JUMP ? insn.target : *address + insn.length;
 	return step;
 }

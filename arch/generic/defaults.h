@@ -80,8 +80,19 @@ static inline bool arch_may_read(unsigned long address)
 #endif
 
 #ifndef arch_stack_floor
-#define arch_stack_floor(address, top) (address)
+static inline unsigned long arch_stack_floor(unsigned long address, unsigned long top)
+{
+	return address;
+}
 #endif
+
+static inline bool read_kernel(const struct code *code, code_addr_t address, void *to, size_t size)
+{
+	return arch_may_read(address) && read_code(to, address, size);
+}
+
+/* Each file has its own copy, so that a walker can use it without calling up into this folder. */
+static const struct code kernel_code __maybe_unused = { .isa = ARCH_ISA, .read = read_kernel };
 
 #ifndef arch_frame_shift
 static inline int arch_frame_shift(const struct frame_layout *layout)

@@ -11,7 +11,8 @@
 /* An upper limit on the stack that ftrace's entry code and its list function use together. */
 #define MAX_FTRACE_BYTES 2048
 
-extern const struct code kernel_code;
+/* The running kernel's code, for the decoder. defaults.h defines it. */
+static const struct code kernel_code;
 
 bool step_by_prologue(struct position *at, const struct stack *stack);
 

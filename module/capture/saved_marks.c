@@ -79,6 +79,7 @@ static void release(struct set *set, int i, unsigned long key)
 
 static bool is_in_selected_code(const struct marks *marks)
 {
+	/* Its owner may be changing it, and a wrong answer only makes a poorer choice. */
 	return data_race(marks->set & BIT(MARK_WAY) && !marks->syscall);
 }
 

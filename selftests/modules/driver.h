@@ -82,7 +82,7 @@ static whole void take_chances(void)
 }
 
 CALLS(lucky, take_chances())
-CALLS(outward, ({ take_chances(); if (CHANGED) helper_deep(); }))
+CALLS(outward, ({ take_chances(); CHANGED ? helper_deep() : (void)0; }))
 
 /* The driver calls another module, which calls the driver back. */
 FRAME(called_back, 300, target())

@@ -241,6 +241,9 @@ static void judge_path(struct inquiry *inquiry)
 
 	if (!is_unexplained(inquiry, regression_growth(&regression)))
 		return;
+	/* Outside a filter only a join is sampled, so the old run may have been here unseen. */
+	if (inquiry->result->old->filter && !new->steady && cut_path(new->path).luck)
+		return;
 
 	if (find_call(inquiry, &regression) == NEW_EXIT)
 		regression.kind = REGRESSION_CALL;

@@ -81,7 +81,7 @@ static bool try_join(struct joined *line, const char *part, bool is_last)
 	if (before.row != UNKNOWN && alone.row != UNKNOWN)
 		return false;
 
-	strcpy(line->text + line->len, part);
+	memcpy(line->text + line->len, part, strlen(part) + 1);
 	after = line_legibility(line->text);
 	if (!before.ends_in_piece)
 		fits = after.score >= before.score + alone.score;

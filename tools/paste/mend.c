@@ -100,7 +100,7 @@ char *paste_mend(char *text, line_score_t *messages)
 
 		if (!mended)
 			break;
-		text = strlen(mended) <= strlen(text) ? strcpy(text, mended) :
+		text = strlen(mended) <= strlen(text) ? memcpy(text, mended, strlen(mended) + 1) :
 		       pool_strndup(mended, strlen(mended));
 		free(mended);
 	}

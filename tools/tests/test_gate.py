@@ -63,6 +63,13 @@ class Gate(Tracer):
                     self.assertIn("found 1 regression OVER TOLERANCE", text)
                     self.assertIn(message, text)
 
+    def test_calls_that_only_luck_shows_through_a_filter(self) -> None:
+        lucky = files(shallow=[*NEW_CALL[:-1], (96, "handle_mm_fault")])
+        for options, status in ([], 1), (["--filter=drv_*"], 0):
+            self.save("old", SCOPE, *options, **files())
+            self.save("new", SCOPE, *options, **lucky | {"steady_paths": ""})
+            self.diff(status=status)
+
     def test_the_tolerance_itself_passes(self) -> None:
         for growth, status in ((256, 0), (257, 1)):
             self.runs(files(), files(leaf=grown("leaf", 1, growth)))

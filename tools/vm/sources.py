@@ -14,7 +14,7 @@ from . import host
 MANIFEST = ".sources"
 MOST_FILES, MOST_GIB = 50000, 2
 PRODUCTS = shutil.ignore_patterns(".*", "*.o", "*.ko", "*.mod", "*.mod.c",
-                                  "*.su", "*.symvers", "*.order")
+                                  "*.su", "*.sizes", "*.symvers", "*.order")
 PARTS = {name: words.split() for name, words in re.findall(
     r"^(\w+) := (.*)", Path(__file__).with_name("parts.mk").read_text(), re.M)}
 

@@ -147,7 +147,7 @@ TARGETS = {target.name: target for target in (
 )}
 
 GROUPS = {
-    "default": ["x86_64", "arm64", "arm64-pauth"],
+    "default": ["x86_64", "arm64-pauth"],
     "architectures": ["x86_64", "arm64", "riscv64", "ppc64le", "armhf",
                       "i386", "s390x"],
     "all": [name for name, target in TARGETS.items()

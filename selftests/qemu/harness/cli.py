@@ -79,7 +79,9 @@ def _parser() -> argparse.ArgumentParser:
 
 def _lint_jobs(targets: list[Target] | None) -> list[Job]:
     jobs: list[Job] = [
-        ("checkpatch", lint.checkpatch), ("folders", layout.folder_sizes),
+        *((f"{folder} (checkpatch)", partial(lint.checkpatch, folder))
+          for folder in lint.IGNORED_IN),
+        ("folders", layout.folder_sizes),
         ("the command (circles)", partial(layout.command, X86_64))]
     jobs += [(f"{target.name} (sparse)", partial(lint.sparse, target))
              for target in targets or _targets("x86_64 arm64")]

@@ -15,18 +15,21 @@ from ..running import products, suite
 # defines the attribute macros that checkpatch would have it use.
 IGNORED = ["LINUX_VERSION_CODE", "CONSTANT_COMPARISON",
            "PREFER_DEFINED_ATTRIBUTE_MACRO"]
+# The test modules define whole functions by macro, and one yields on purpose.
+IGNORED_IN = {"module": IGNORED, "arch": IGNORED, "tools": IGNORED,
+              "selftests": [*IGNORED, "COMPLEX_MACRO",
+                            "MACRO_WITH_FLOW_CONTROL", "YIELD"]}
 
 
-def checkpatch() -> suite.Tally:
+def checkpatch(folder: str) -> suite.Tally:
     tree = built.linux("scripts/checkpatch.pl", "scripts/spelling.txt",
                        "scripts/const_structs.checkpatch")
     host.require({"/usr/share/perl5": "perl"})
-    files = [path for folder in ("module", "arch", "selftests", "tools")
-             for path in sorted((host.REPO / folder).rglob("*.[chS]"))
+    files = [path for path in sorted((host.REPO / folder).rglob("*.[chS]"))
              if not path.name.endswith(".mod.c")]
     host.run(["perl", tree / "scripts/checkpatch.pl", "--no-tree", "--terse",
               "--quiet", "--no-summary", "--show-types",
-              f"--ignore={','.join(IGNORED)}",
+              f"--ignore={','.join(IGNORED_IN[folder])}",
               "--file", *(path.relative_to(host.REPO) for path in files)],
              cwd=host.REPO)
     return suite.Tally(passed=1)

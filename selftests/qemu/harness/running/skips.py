@@ -57,6 +57,7 @@ EXPECTED = [
     Skip("whole_kernel.sh", WHOLE, "it is long", lambda run: not run.long),
     Skip("churn.sh", WHOLE, "it is long", lambda run: not run.long),
     Skip("gate.sh", WHOLE, "it is long", lambda run: not run.long),
+    Skip("blind.sh", WHOLE, "it is long", lambda run: not run.long),
     Skip("filter.sh", "exclusions alone", "it is long",
          lambda run: not run.long),
 

@@ -122,7 +122,8 @@ def prepare(target: Target, variables: Sequence[str] = (),
         guest.files.add_files("stackhog", [builder.stackhog(edit)])
         tests = products.test_modules(builder)
         guest.files.add_files("stackhog/selftests/modules",
-                              [*tests.glob("*.ko"), *tests.glob("*.su")])
+                              [*tests.glob("*.ko"), *tests.glob("*.su"),
+                               tests / "changed.sizes"])
     guest.files.add_files("stackhog/selftests", [
         *SELFTESTS.glob("*.sh"), *SELFTESTS.glob("*.awk"),
         SELFTESTS / "Makefile"])

@@ -1,18 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Apply the architecture's decoder to the code of the running kernel.
+ * Follow a stack by the prologues of its functions.
  *
  * Context: any, a crash included.
  */
 
 #include "arch.h"
-
-static bool read_kernel(const struct code *code, code_addr_t address, void *to, size_t size)
-{
-	return arch_may_read(address) && read_code(to, address, size);
-}
-
-const struct code kernel_code = { .isa = ARCH_ISA, .read = read_kernel };
 
 /*
  * Move @at from its function to that function's caller, by decoding the prologue. This is
