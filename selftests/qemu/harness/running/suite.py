@@ -20,7 +20,6 @@ from .skips import Run
 SELFTESTS = host.REPO / "selftests"
 SCRIPTS = SELFTESTS / "qemu/guest"
 # The short pass: the scripts that depend most on the machine and the kernel.
-# None of them needs the command.
 SHORT = ["sizes.sh", "hard_cases.sh", "filter.sh", "irq_stacks.sh", "brink.sh",
          "storm.sh"]
 # The kernel's own modules that the workloads and the tunnels need.
@@ -169,7 +168,9 @@ def _other_boots(run: Run, guest: Guest, tally: Tally) -> None:
 def run_target(target: Target, hook: str, names: Sequence[str],
                long: bool) -> Tally:
     tally = Tally()
-    guest = prepare(target, programs=not names or not set(names) <= {*SHORT})
+    guest = prepare(target, programs=not names or any(
+        re.search("needs_command|programs/", (SELFTESTS / name).read_text())
+        for name in names if (SELFTESTS / name).is_file()))
     guest.crowded = long and (not names or "churn.sh" in names)
     host.say(f"{target.name}: running the selftests with hook={hook}")
     run = Run(target, hook, long)

@@ -74,8 +74,9 @@ def check(tally: suite.Tally, command: Path, target: Target,
     tally.check(log.name in err and log.exists()
                 and "Kernel panic" in log.read_text(),
                 "the console log of a crash is kept")
-    tally.check("sample_descend" in "".join(out.splitlines()[:8])
-                and f"{PROJECT}/{SOURCE}:{call}" in out,
+    biggest = out.partition("Biggest frames\n")[2].partition("\n")[0]
+    tally.check("sample_descend" in biggest
+                and f"{PROJECT}/{SOURCE}:{call}" in biggest,
                 f"the culprit is named first:\n{out[:1000]}")
     tally.check(_contents(project) == before, "the sources are untouched")
 
