@@ -55,6 +55,9 @@ def _entry(name: str) -> PurePosixPath:
 class Initramfs:
     def __init__(self) -> None:
         self.entries: dict[str, tuple[int, bytes]] = {}
+        # What modprobe is told of all the modules that have been added.
+        self._needs: dict[str, list[str]] = {}
+        self._aliases: list[str] = []
         self._add("dev/console", stat.S_IFCHR | 0o600)
         for name in MERGED:
             self.add_folder(name)
@@ -125,8 +128,7 @@ class Initramfs:
 
     def add_indexed_modules(self, index: Mapping[str, Path],
                             names: Iterable[str]) -> None:
-        needs: dict[str, list[str]] = {}
-        aliases: list[str] = []
+        needs, aliases = self._needs, self._aliases
 
         def add(name: str) -> list[str]:
             if name not in index:
