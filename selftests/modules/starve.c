@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * For `make proof`: force the page allocator into reclaim when it is called from a deep stack.
- * While this module is loaded, such a call finds no free page until it has reclaimed once.
+ * While this module is loaded, such a call finds no free page until it has reclaimed for a while.
  */
 
 #include <linux/gfp.h>
@@ -14,8 +14,8 @@
 /* Not every architecture lets a module read a call's arguments. */
 #if defined(CAN_REDIRECT) && (defined(CONFIG_X86_64) || defined(CONFIG_ARM64))
 
-/* The allocator tries its fast path, and once more in its slow path, before it reclaims. */
-#define TRIES_BEFORE_RECLAIM 2
+/* The allocator looks for a page three times before it reclaims, and as often in each round. */
+#define REFUSALS 24
 
 static unsigned int depth, forced;
 module_param(depth, uint, 0);
@@ -33,15 +33,15 @@ static notrace struct page *no_page(void)
 static notrace void refuse_page(unsigned long ip, unsigned long parent, struct ftrace_ops *op,
 				struct ftrace_regs *fregs)
 {
-	if (!in_task() || current->flags & PF_MEMALLOC)
+	if (!in_task() || current->flags & PF_MEMALLOC ||
+	    task_top() - ftrace_regs_get_stack_pointer(fregs) < depth ||
+	    !gfpflags_allow_blocking((__force gfp_t)ftrace_regs_get_argument(fregs, 0)))
 		return;
-	if (!READ_ONCE(starved) && task_top() - ftrace_regs_get_stack_pointer(fregs) >= depth &&
-	    gfpflags_allow_blocking((__force gfp_t)ftrace_regs_get_argument(fregs, 0)) &&
-	    !cmpxchg(&starved, NULL, current))
+	if (!READ_ONCE(starved) && !cmpxchg(&starved, NULL, current))
 		refusals = 0;
 	if (READ_ONCE(starved) != current)
 		return;
-	if (refusals++ < TRIES_BEFORE_RECLAIM) {
+	if (refusals++ < REFUSALS) {
 		ftrace_regs_set_instruction_pointer(fregs, (unsigned long)no_page);
 	} else {
 		forced++;

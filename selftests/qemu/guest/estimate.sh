@@ -5,7 +5,7 @@ set -e
 # shellcheck source=../../workloads.sh
 . /stackhog/selftests/workloads.sh
 
-WORK='. /stackhog/selftests/workloads.sh; churn_files /mnt'
+WORK='. /stackhog/selftests/workloads.sh; churn_files'
 
 # first KEY LIST FILE: the first number of that name in a list of the command's JSON.
 first() {
@@ -18,16 +18,18 @@ add_swap
 mount_layers /mnt
 insmod /stackhog/stackhog.ko warn_percent=0 joins=1 paths_from=:syscalls
 
-stackhog run -o /work.json -- sh -c "$WORK" >/dev/null
+stackhog run -o /work.json -- sh -c "$WORK /mnt" >/dev/null
 stackhog run -o /pressure.json -- sh -c '. /stackhog/selftests/workloads.sh; overfill /fill' \
 	>/dev/null
 stackhog report --format json /work.json /pressure.json >/both.json
 stackhog report /work.json /pressure.json | sed -n '/^== Estimate/,$p'
 
-# The pages that stay behind give reclaim something to swap out.
+# The pages that stay behind give reclaim something to swap out. The work is the same only on
+# a new file system, since a file is copied up once.
 truncate -s 150M /fill/file
+mount_layers /again
 insmod /stackhog/selftests/modules/stackhog_starve.ko "depth=$(first upper estimates /both.json)"
-stackhog run -o /provoked.json -- sh -c "$WORK; $WORK" | sed -n '1,70p'
+stackhog run -o /provoked.json -- sh -c "$WORK /again" | sed -n '1,70p'
 
 echo "figure: seen $(first depth records /work.json)"
 echo "figure: estimated $(first depth estimates /both.json)"
