@@ -24,9 +24,9 @@ stackhog run -o /pressure.json -- sh -c '. /stackhog/selftests/workloads.sh; ove
 stackhog report --format json /work.json /pressure.json >/both.json
 stackhog report /work.json /pressure.json | sed -n '/^== Estimate/,$p'
 
-# The pages that stay behind give reclaim something to swap out. The work is the same only on
-# a new file system, since a file is copied up once.
-truncate -s 150M /fill/file
+# New pages give reclaim something to swap out. The work is the same only on a new file system,
+# since a file is copied up once.
+dd if=/dev/zero of=/fill/file bs=1M count=100 2>/dev/null
 mount_layers /again
 insmod /stackhog/selftests/modules/stackhog_starve.ko "depth=$(first upper estimates /both.json)"
 stackhog run -o /provoked.json -- sh -c "$WORK /again" | sed -n '1,70p'
