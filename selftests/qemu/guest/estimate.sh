@@ -24,9 +24,13 @@ stackhog run -o /pressure.json -- sh -c '. /stackhog/selftests/workloads.sh; ove
 stackhog report --format json /work.json /pressure.json >/both.json
 stackhog report /work.json /pressure.json | sed -n '/^== Estimate/,$p'
 
-# New pages give reclaim something to swap out. The work is the same only on a new file system,
-# since a file is copied up once.
-dd if=/dev/zero of=/fill/file bs=1M count=100 2>/dev/null
+# Give reclaim pages to swap out. A NOFS allocation can take anonymous ones, but not tmpfs's.
+dd if=/dev/zero of=/fill/file bs=1M count=40 2>/dev/null
+mkfifo /held
+dd if=/dev/zero of=/held bs=100M count=1 2>/dev/null &
+exec 3</held
+head -c 1 <&3 >/dev/null
+# The work is the same only on a new file system, since a file is copied up once.
 mount_layers /again
 insmod /stackhog/selftests/modules/stackhog_starve.ko "depth=$(first upper estimates /both.json)"
 stackhog run -o /provoked.json -- sh -c "$WORK /again" | sed -n '1,70p'
