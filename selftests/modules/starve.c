@@ -16,6 +16,8 @@
 
 /* The allocator looks for a page three times before it reclaims, and as often in each round. */
 #define REFUSALS 24
+/* There may be only one call that deep, and it takes many rounds to get as far as swapping. */
+#define FIRST_REFUSALS 2400
 
 static unsigned int depth, forced;
 module_param(depth, uint, 0);
@@ -41,7 +43,7 @@ static notrace void refuse_page(unsigned long ip, unsigned long parent, struct f
 		refusals = 0;
 	if (READ_ONCE(starved) != current)
 		return;
-	if (refusals++ < REFUSALS) {
+	if (refusals++ < (forced ? REFUSALS : FIRST_REFUSALS)) {
 		ftrace_regs_set_instruction_pointer(fregs, (unsigned long)no_page);
 	} else {
 		forced++;

@@ -106,11 +106,9 @@ class Target:
 
     @property
     def benched(self) -> bool:
-        """Whether the manual gives its costs.
-
-        It does for the stock kernels, and for a machine that has none.
-        """
-        return isinstance(self.kernel, Stock) or not self.machine.debian
+        """Whether the manual gives its costs."""
+        return self.name not in UNBENCHED and (
+            isinstance(self.kernel, Stock) or not self.machine.debian)
 
 
 TARGETS = {target.name: target for target in (
@@ -145,6 +143,9 @@ TARGETS = {target.name: target for target in (
     Target("arm64-debug", ARM64, Built(("base", "smp", "arm64", "debug"))),
     Target("microblaze", MICROBLAZE, Built(("base", "microblaze"))),
 )}
+
+UNBENCHED = ["arm64-16k", "riscv64-7.2", "ppc64le-6.12", "ppc64le-7.2",
+             "armhf-7.2", "i386"]
 
 GROUPS = {
     "default": ["x86_64", "arm64-pauth"],
