@@ -25,7 +25,7 @@ module_param(forced, uint, 0400);
 
 /* One task at a time is starved. */
 static struct task_struct *starved;
-static unsigned int refusals;
+static unsigned int refusals_left;
 
 static notrace struct page *no_page(void)
 {
@@ -40,15 +40,13 @@ static notrace void refuse_page(unsigned long ip, unsigned long parent, struct f
 	    !gfpflags_allow_blocking((__force gfp_t)ftrace_regs_get_argument(fregs, 0)))
 		return;
 	if (!READ_ONCE(starved) && !cmpxchg(&starved, NULL, current))
-		refusals = 0;
+		refusals_left = forced++ ? REFUSALS : FIRST_REFUSALS;
 	if (READ_ONCE(starved) != current)
 		return;
-	if (refusals++ < (forced ? REFUSALS : FIRST_REFUSALS)) {
+	if (refusals_left--)
 		ftrace_regs_set_instruction_pointer(fregs, (unsigned long)no_page);
-	} else {
-		forced++;
+	else
 		WRITE_ONCE(starved, NULL);
-	}
 }
 
 static struct ftrace_ops ops = { .func = refuse_page, .flags = FTRACE_OPS_FL_IPMODIFY };
