@@ -5,6 +5,7 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
+needs_long
 needs_command
 load stack_trace_filter=plain_c enabled=0
 

@@ -17,7 +17,12 @@ FLAGS = ["-O2", "-Wall", "-Wextra", "-Werror", "-pthread"]
 
 def test_modules(builder: Builder) -> Path:
     """Build the test modules, and return their folder."""
-    return builder.make("tests", sources.listing(MODULES, "."), wrapper=True)
+    folder = builder.make("tests", sources.listing(MODULES, "."), wrapper=True)
+    # changed.ko is an edited copy of this, which must not take its signature.
+    model = folder / "stackhog_gat2.ko"
+    if model.read_bytes().endswith(b"appended~\n"):
+        model.unlink()
+    return folder
 
 
 def add(files: Initramfs, machine: Machine) -> None:

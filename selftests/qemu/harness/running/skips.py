@@ -58,6 +58,7 @@ EXPECTED = [
     Skip("churn.sh", WHOLE, "it is long", lambda run: not run.long),
     Skip("gate.sh", WHOLE, "it is long", lambda run: not run.long),
     Skip("blind.sh", WHOLE, "it is long", lambda run: not run.long),
+    Skip("command.sh", WHOLE, "it is long", lambda run: not run.long),
     Skip("filter.sh", "exclusions alone", "it is long",
          lambda run: not run.long),
 
