@@ -16,17 +16,7 @@
 #define ARCH_SYSCALL_GLOB	"__*_sys_*"
 #define ARCH_SYSCALL_PREFIXES	"__ia32_sys_"
 
-#define arch_irq_stack arch_irq_stack
-bool arch_irq_stack(const struct position *at, struct stack *stack);
-
-#define arch_call_before arch_call_before
-enum flow arch_call_before(unsigned long address, unsigned long *target);
-
-#define arch_is_thunk arch_is_thunk
-bool arch_is_thunk(const char *name);
-
-#define arch_function_site arch_function_site
-unsigned long arch_function_site(unsigned long start);
+#include "../x86/shared.h"
 
 /*
  * What lies below the traced function's stack pointer, unless some tracer has asked ftrace
