@@ -39,10 +39,14 @@ def objects_of(module: Path) -> list[Path]:
             if word.endswith(".o")]
 
 
+def is_signed(module: Path) -> bool:
+    return module.read_bytes().endswith(b"appended~\n")
+
+
 def sign(kernel: Kernel, module: Path) -> None:
     """Sign a module in the cache, if its kernel's folder has a key."""
     if ((kernel.build / "certs/signing_key.pem").exists()
-            and not module.read_bytes().endswith(b"appended~\n")):
+            and not is_signed(module)):
         buildroot.run(["scripts/sign-file", "sha256", "certs/signing_key.pem",
                        "certs/signing_key.x509", module], cwd=kernel.build,
                       readable=kernel.readable)

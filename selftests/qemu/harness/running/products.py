@@ -7,7 +7,7 @@ from vm import host, sources
 from vm.debian import buildroot
 from vm.guests import userland
 from vm.guests.initramfs import Initramfs
-from vm.kernels.build import Builder
+from vm.kernels.build import Builder, is_signed
 from vm.targets import Machine
 
 MODULES = host.REPO / "selftests/modules"
@@ -20,7 +20,7 @@ def test_modules(builder: Builder) -> Path:
     folder = builder.make("tests", sources.listing(MODULES, "."), wrapper=True)
     # changed.ko is an edited copy of this, which must not take its signature.
     model = folder / "stackhog_gat2.ko"
-    if model.read_bytes().endswith(b"appended~\n"):
+    if is_signed(model):
         model.unlink()
     return folder
 
